@@ -1,0 +1,241 @@
+package v1alpha1
+
+import (
+	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/api/resource"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/util/json"
+)
+
+// EtcdCluster is an etcd cluster that comes back by itself and mends itself.
+//
+// +kubebuilder:object:root=true
+// +kubebuilder:resource:shortName=qec,categories=quorate
+// +kubebuilder:subresource:status
+// +kubebuilder:subresource:scale:specpath=.spec.replicas,statuspath=.status.replicas,selectorpath=.status.selector
+// +kubebuilder:printcolumn:name=Ready,type=string,JSONPath=`.status.conditions[?(@.type=="Ready")].status`
+// +kubebuilder:printcolumn:name=Available,type=string,JSONPath=`.status.conditions[?(@.type=="Available")].status`
+// +kubebuilder:printcolumn:name=Serving,type=integer,JSONPath=`.status.readyReplicas`
+// +kubebuilder:printcolumn:name=Replicas,type=integer,JSONPath=`.spec.replicas`
+// +kubebuilder:printcolumn:name=Version,type=string,JSONPath=`.status.version`
+// +kubebuilder:printcolumn:name=State,type=string,JSONPath=`.status.conditions[?(@.type=="Ready")].reason`
+// +kubebuilder:printcolumn:name=Age,type=date,JSONPath=`.metadata.creationTimestamp`
+// +kubebuilder:printcolumn:name=Cluster-ID,type=string,priority=1,JSONPath=`.status.clusterID`
+// +kubebuilder:printcolumn:name=Message,type=string,priority=1,JSONPath=`.status.conditions[?(@.type=="Ready")].message`
+// +kubebuilder:validation:XValidation:rule="size(self.metadata.name) <= 52",message="metadata.name is too long: at most 52 characters fit in the names of its Services and Secrets"
+// +kubebuilder:validation:XValidation:rule="self.metadata.name.matches('^[a-z]([-a-z0-9]*[a-z0-9])?$')",message="metadata.name also names a Service, so it must start with a letter and hold only lower-case letters, digits and hyphens"
+// +kubebuilder:validation:XValidation:rule="!quantity(string(self.spec.storage.size)).isLessThan(quantity(string(oldSelf.spec.storage.size))) || (has(oldSelf.status) && has(oldSelf.status.volumeSize) && !quantity(string(self.spec.storage.size)).isLessThan(quantity(string(oldSelf.status.volumeSize))))",message="a volume cannot be made smaller",fieldPath=".spec.storage.size"
+type EtcdCluster struct {
+	metav1.TypeMeta   `json:",inline"`
+	metav1.ObjectMeta `json:"metadata,omitempty"`
+
+	// +kubebuilder:default={}
+	// +optional
+	Spec EtcdClusterSpec `json:"spec,omitzero"`
+	// +kubebuilder:default={observedGeneration: -1}
+	// +optional
+	Status EtcdClusterStatus `json:"status,omitzero"`
+}
+
+// EtcdClusterList is a list of clusters.
+//
+// +kubebuilder:object:root=true
+type EtcdClusterList struct {
+	metav1.TypeMeta `json:",inline"`
+	metav1.ListMeta `json:"metadata,omitempty"`
+	Items           []EtcdCluster `json:"items"`
+}
+
+// EtcdClusterSpec is the cluster that the user wants. Left empty, it is a sound cluster of three.
+//
+// +kubebuilder:validation:XValidation:rule="!(has(self.hibernate) && self.hibernate && has(self.storage.ephemeral) && self.storage.ephemeral)",message="ephemeral storage ends with its pods, so hibernation would lose the data",fieldPath=".hibernate"
+type EtcdClusterSpec struct {
+	// Replicas is the number of voters. An even number tolerates no more failures than the odd one below it.
+	// +kubebuilder:default=3
+	// +kubebuilder:validation:Minimum=1
+	// +kubebuilder:validation:Maximum=9
+	// +optional
+	Replicas int32 `json:"replicas,omitempty"`
+
+	// Version is the etcd release, such as 3.6.17. It moves by one minor at a time, up or down.
+	// Left out, it is pinned at creation and never drifts.
+	// +kubebuilder:validation:MaxLength=32
+	// +kubebuilder:validation:XValidation:rule="self.matches('^v?3[.][567][.](0|[1-9][0-9]{0,3})$')",message="must be a full release of etcd 3.5, 3.6 or 3.7, such as 3.6.17"
+	// +optional
+	Version string `json:"version,omitempty"`
+
+	// Image says where etcd's image comes from.
+	// +kubebuilder:default={}
+	// +optional
+	Image Image `json:"image,omitzero"`
+
+	// Paused makes the operator report and do nothing else. Members keep running.
+	// +optional
+	Paused bool `json:"paused,omitempty"`
+
+	// Hibernate stops every pod. Volumes and membership stay.
+	// +optional
+	Hibernate bool `json:"hibernate,omitempty"`
+
+	// Storage describes each member's volume.
+	// +kubebuilder:default={}
+	// +optional
+	Storage Storage `json:"storage,omitzero"`
+
+	// Resources are those of the etcd container. By default it has requests and no limits,
+	// since a throttled etcd loses elections.
+	// +optional
+	Resources corev1.ResourceRequirements `json:"resources,omitzero"`
+
+	// Options are etcd flags by name, without the leading dashes. Quote booleans.
+	// +kubebuilder:validation:MaxProperties=64
+	// +kubebuilder:validation:XValidation:rule="self.all(k, k.matches('^[a-z][a-z0-9-]{0,99}$'))",message="name each etcd flag in lower case, without leading dashes, such as heartbeat-interval"
+	// +kubebuilder:validation:XValidation:rule="!self.exists(k, k.matches('^(name|data-dir|wal-dir|config-file|force-new-cluster.*|initial-(cluster.*|advertise-peer-urls)|advertise-client-urls|listen-(peer|client|client-http)-urls|discovery.*|proxy.*|(client-)?(cert|key)-file|trusted-ca-file|client-cert-(auth|allowed-hostname)|auto-tls|(experimental-)?(peer-.*|max-learners)|strict-reconfig-check)$'))",message="holds a flag that Quorate sets itself, since it decides a member's identity, membership, storage or TLS: name, data-dir, wal-dir, config-file, force-new-cluster, initial-cluster*, initial-advertise-peer-urls, advertise-client-urls, listen-peer-urls, listen-client-urls, listen-client-http-urls, discovery*, proxy*, peer-*, max-learners, strict-reconfig-check, or a certificate flag such as cert-file, key-file, trusted-ca-file, client-cert-auth or auto-tls"
+	// +optional
+	Options map[string]OptionValue `json:"options,omitempty"`
+
+	// PodTemplate is merged over each member's pod.
+	// +optional
+	PodTemplate PodTemplate `json:"podTemplate,omitzero"`
+
+	// Service shapes the Service NAME-client.
+	// +optional
+	Service Service `json:"service,omitzero"`
+
+	// TLS says how clients connect. Peers and agents always use mutual TLS.
+	// +kubebuilder:default={}
+	// +optional
+	TLS TLS `json:"tls,omitzero"`
+
+	// Repair says when a member is given up.
+	// +kubebuilder:default={}
+	// +optional
+	Repair Repair `json:"repair,omitzero"`
+
+	// Unreadable is why the stored spec could not be decoded, if it could not. It is never sent.
+	Unreadable string `json:"-"`
+}
+
+// UnmarshalJSON keeps a decoding error in Unreadable. A few values pass the schema and fail in Go,
+// such as the quantity 1e1.5, and one such object would otherwise fail every list that holds it.
+func (s *EtcdClusterSpec) UnmarshalJSON(data []byte) error {
+	type plain EtcdClusterSpec
+	*s = EtcdClusterSpec{}
+	if err := json.Unmarshal(data, (*plain)(s)); err != nil {
+		*s = EtcdClusterSpec{Unreadable: err.Error()}
+	}
+	return nil
+}
+
+// Image says where etcd's image comes from. Its tag is always vVERSION.
+type Image struct {
+	// Repository is the image's name, without a tag.
+	// +kubebuilder:default="gcr.io/etcd-development/etcd"
+	// +kubebuilder:validation:MaxLength=255
+	// +kubebuilder:validation:XValidation:rule="self.matches('^([^/@[:space:]]+/)*[a-z0-9._-]+$')",message="must be an image name with no tag or digest: the tag comes from spec.version"
+	// +optional
+	Repository string `json:"repository,omitempty"`
+}
+
+// Storage describes each member's volume.
+type Storage struct {
+	// Size is the size of each volume. It can grow and cannot shrink.
+	// +kubebuilder:default="8Gi"
+	// +kubebuilder:validation:XValidation:rule="isQuantity(string(self)) && !quantity(string(self)).isLessThan(quantity('256Mi'))",message="must be a quantity of at least 256Mi, such as 8Gi: etcd's log alone takes 128Mi"
+	// +optional
+	Size *resource.Quantity `json:"size,omitempty"`
+
+	// StorageClassName is the class of the claims; left out, it is the default class.
+	// When it changes, the members move one by one.
+	// +kubebuilder:validation:MaxLength=253
+	// +kubebuilder:validation:Pattern=`^([a-z0-9]([-a-z0-9.]*[a-z0-9])?)?$`
+	// +optional
+	StorageClassName *string `json:"storageClassName,omitempty"`
+
+	// Ephemeral keeps the data in an emptyDir, which outlives a power cut but not its pod.
+	// +optional
+	Ephemeral bool `json:"ephemeral,omitempty"`
+
+	// WhenDeleted says what becomes of the data when this resource is deleted.
+	// +kubebuilder:default=Retain
+	// +optional
+	WhenDeleted DeletionPolicy `json:"whenDeleted,omitempty"`
+
+	// Labels are added to the claims.
+	// +optional
+	Labels map[string]string `json:"labels,omitempty"`
+
+	// AccessModes are those of new claims; by default ReadWriteOnce.
+	// +listType=atomic
+	// +optional
+	AccessModes []corev1.PersistentVolumeAccessMode `json:"accessModes,omitempty"`
+
+	// Selector limits the PersistentVolumes to which new claims may bind.
+	// +optional
+	Selector *metav1.LabelSelector `json:"selector,omitempty"`
+}
+
+// DeletionPolicy says what becomes of the data of a deleted cluster.
+// +kubebuilder:validation:Enum=Retain;Delete
+type DeletionPolicy string
+
+const (
+	// Retain keeps the claims, the record and the CA, so that applying the resource again serves the same data.
+	Retain DeletionPolicy = "Retain"
+	// Delete erases them.
+	Delete DeletionPolicy = "Delete"
+)
+
+// Service shapes the Service NAME-client.
+//
+// +kubebuilder:validation:XValidation:rule="!has(self.externalTrafficPolicy) || (has(self.type) && self.type != 'ClusterIP')",message="needs the type NodePort or LoadBalancer",fieldPath=".externalTrafficPolicy"
+type Service struct {
+	// Type is ClusterIP by default.
+	// +kubebuilder:validation:Enum=ClusterIP;NodePort;LoadBalancer
+	// +optional
+	Type corev1.ServiceType `json:"type,omitempty"`
+
+	// Labels are added to NAME-client and to the headless Service NAME.
+	// +optional
+	Labels map[string]string `json:"labels,omitempty"`
+
+	// Annotations are added to NAME-client.
+	// +optional
+	Annotations map[string]string `json:"annotations,omitempty"`
+
+	// ExternalTrafficPolicy is that of a NodePort or LoadBalancer Service.
+	// +kubebuilder:validation:Enum=Cluster;Local
+	// +optional
+	ExternalTrafficPolicy corev1.ServiceExternalTrafficPolicy `json:"externalTrafficPolicy,omitempty"`
+}
+
+// TLS says how clients connect.
+type TLS struct {
+	// Clients is Mutual, for TLS with client certificates from the cluster's CA, or Disabled, for plain HTTP.
+	// +kubebuilder:default=Mutual
+	// +kubebuilder:validation:XValidation:rule="self == oldSelf",message="cannot change on a live cluster, since every client would be cut off"
+	// +optional
+	Clients ClientTLS `json:"clients,omitempty"`
+}
+
+// ClientTLS is how the client port is protected.
+// +kubebuilder:validation:Enum=Mutual;Disabled
+type ClientTLS string
+
+const (
+	// Mutual is TLS with a client certificate required.
+	Mutual ClientTLS = "Mutual"
+	// Disabled is plain HTTP.
+	Disabled ClientTLS = "Disabled"
+)
+
+// Repair says when a member is given up.
+type Repair struct {
+	// ReplaceAfter is how long a member may be unreachable, while the others have quorum, before it is replaced.
+	// +kubebuilder:default="5m"
+	// +kubebuilder:validation:Type=string
+	// +kubebuilder:validation:MaxLength=32
+	// +kubebuilder:validation:XValidation:rule="self.matches('^([0-9]{1,5}([.][0-9]+)?(s|m|h))+$') && duration(self) >= duration('5s')",message="must be a duration of at least 5s, such as 90s, 5m or 1h30m"
+	// +optional
+	ReplaceAfter *metav1.Duration `json:"replaceAfter,omitempty"`
+}
