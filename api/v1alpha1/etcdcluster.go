@@ -24,7 +24,7 @@ import (
 // +kubebuilder:printcolumn:name=Message,type=string,priority=1,JSONPath=`.status.conditions[?(@.type=="Ready")].message`
 // +kubebuilder:validation:XValidation:rule="size(self.metadata.name) <= 52",message="metadata.name is too long: at most 52 characters fit in the names of its Services and Secrets"
 // +kubebuilder:validation:XValidation:rule="self.metadata.name.matches('^[a-z]([-a-z0-9]*[a-z0-9])?$')",message="metadata.name also names a Service, so it must start with a letter and hold only lower-case letters, digits and hyphens"
-// +kubebuilder:validation:XValidation:rule="!quantity(string(self.spec.storage.size)).isLessThan(quantity(string(oldSelf.spec.storage.size))) || (has(oldSelf.status) && has(oldSelf.status.volumeSize) && !quantity(string(self.spec.storage.size)).isLessThan(quantity(string(oldSelf.status.volumeSize))))",message="a volume cannot be made smaller",fieldPath=".spec.storage.size"
+// +kubebuilder:validation:XValidation:rule="!(type(self.spec.storage.size) == int ? quantity('0').add(int(self.spec.storage.size)) : quantity(self.spec.storage.size)).isLessThan((type(oldSelf.spec.storage.size) == int ? quantity('0').add(int(oldSelf.spec.storage.size)) : quantity(oldSelf.spec.storage.size))) || (has(oldSelf.status) && has(oldSelf.status.volumeSize) && !(type(self.spec.storage.size) == int ? quantity('0').add(int(self.spec.storage.size)) : quantity(self.spec.storage.size)).isLessThan((type(oldSelf.status.volumeSize) == int ? quantity('0').add(int(oldSelf.status.volumeSize)) : quantity(oldSelf.status.volumeSize))))",message="a volume cannot be made smaller",fieldPath=".spec.storage.size"
 type EtcdCluster struct {
 	metav1.TypeMeta   `json:",inline"`
 	metav1.ObjectMeta `json:"metadata,omitempty"`
@@ -32,7 +32,7 @@ type EtcdCluster struct {
 	// +kubebuilder:default={}
 	// +optional
 	Spec EtcdClusterSpec `json:"spec,omitzero"`
-	// +kubebuilder:default={observedGeneration: -1}
+	// +kubebuilder:default={"observedGeneration":-1}
 	// +optional
 	Status EtcdClusterStatus `json:"status,omitzero"`
 }
@@ -90,7 +90,7 @@ type EtcdClusterSpec struct {
 	// Options are etcd flags by name, without the leading dashes. Quote booleans.
 	// +kubebuilder:validation:MaxProperties=64
 	// +kubebuilder:validation:XValidation:rule="self.all(k, k.matches('^[a-z][a-z0-9-]{0,99}$'))",message="name each etcd flag in lower case, without leading dashes, such as heartbeat-interval"
-	// +kubebuilder:validation:XValidation:rule="!self.exists(k, k.matches('^(name|data-dir|wal-dir|config-file|force-new-cluster.*|initial-(cluster.*|advertise-peer-urls)|advertise-client-urls|listen-(peer|client|client-http)-urls|discovery.*|proxy.*|(client-)?(cert|key)-file|trusted-ca-file|client-cert-(auth|allowed-hostname)|auto-tls|(experimental-)?(peer-.*|max-learners)|strict-reconfig-check)$'))",message="holds a flag that Quorate sets itself, since it decides a member's identity, membership, storage or TLS: name, data-dir, wal-dir, config-file, force-new-cluster, initial-cluster*, initial-advertise-peer-urls, advertise-client-urls, listen-peer-urls, listen-client-urls, listen-client-http-urls, discovery*, proxy*, peer-*, max-learners, strict-reconfig-check, or a certificate flag such as cert-file, key-file, trusted-ca-file, client-cert-auth or auto-tls"
+	// +kubebuilder:validation:XValidation:rule="!self.exists(k, k.matches('^(name|data-dir|wal-dir|config-file|force-new-cluster.*|initial-(cluster.*|advertise-peer-urls)|advertise-client-urls|listen-(peer|client|client-http)-urls|discovery.*|proxy.*|(client-)?(cert|key)-file|trusted-ca-file|client-cert-(auth|allowed-hostname)|auto-tls|(experimental-)?(peer-.*|max-learners)|strict-reconfig-check)$'))",messageExpression="'%s is a flag that Quorate sets itself, since it decides identity, membership, storage or TLS'.format([self.filter(k, k.matches('^(name|data-dir|wal-dir|config-file|force-new-cluster.*|initial-(cluster.*|advertise-peer-urls)|advertise-client-urls|listen-(peer|client|client-http)-urls|discovery.*|proxy.*|(client-)?(cert|key)-file|trusted-ca-file|client-cert-(auth|allowed-hostname)|auto-tls|(experimental-)?(peer-.*|max-learners)|strict-reconfig-check)$'))[0]])"
 	// +optional
 	Options map[string]OptionValue `json:"options,omitempty"`
 
@@ -141,7 +141,7 @@ type Image struct {
 type Storage struct {
 	// Size is the size of each volume. It can grow and cannot shrink.
 	// +kubebuilder:default="8Gi"
-	// +kubebuilder:validation:XValidation:rule="isQuantity(string(self)) && !quantity(string(self)).isLessThan(quantity('256Mi'))",message="must be a quantity of at least 256Mi, such as 8Gi: etcd's log alone takes 128Mi"
+	// +kubebuilder:validation:XValidation:rule="type(self) == int ? self >= 268435456 : isQuantity(self) && !quantity(self).isLessThan(quantity('256Mi'))",message="must be a quantity of at least 256Mi, such as 8Gi: etcd's log alone takes 128Mi"
 	// +optional
 	Size *resource.Quantity `json:"size,omitempty"`
 

@@ -90,7 +90,7 @@ type Container struct {
 // EnvVar is an environment variable. etcd reads each of its flags from a variable too.
 type EnvVar struct {
 	// +kubebuilder:validation:MaxLength=128
-	// +kubebuilder:validation:XValidation:rule="!self.matches('^ETCD_(NAME|DATA_DIR|WAL_DIR|CONFIG_FILE|FORCE_NEW_CLUSTER.*|INITIAL_(CLUSTER.*|ADVERTISE_PEER_URLS)|ADVERTISE_CLIENT_URLS|LISTEN_(PEER|CLIENT|CLIENT_HTTP)_URLS|DISCOVERY.*|PROXY.*|(CLIENT_)?(CERT|KEY)_FILE|TRUSTED_CA_FILE|CLIENT_CERT_(AUTH|ALLOWED_HOSTNAME)|AUTO_TLS|(EXPERIMENTAL_)?(PEER_.*|MAX_LEARNERS)|STRICT_RECONFIG_CHECK)$')",message="this variable stands for a flag that Quorate sets itself, since it decides a member's identity, membership, storage or TLS"
+	// +kubebuilder:validation:XValidation:rule="!self.matches('^ETCD_(NAME|DATA_DIR|WAL_DIR|CONFIG_FILE|FORCE_NEW_CLUSTER.*|INITIAL_(CLUSTER.*|ADVERTISE_PEER_URLS)|ADVERTISE_CLIENT_URLS|LISTEN_(PEER|CLIENT|CLIENT_HTTP)_URLS|DISCOVERY.*|PROXY.*|(CLIENT_)?(CERT|KEY)_FILE|TRUSTED_CA_FILE|CLIENT_CERT_(AUTH|ALLOWED_HOSTNAME)|AUTO_TLS|(EXPERIMENTAL_)?(PEER_.*|MAX_LEARNERS)|STRICT_RECONFIG_CHECK)$')",messageExpression="'%s stands for a flag that Quorate sets itself, since it decides identity, membership, storage or TLS'.format([self])"
 	Name string `json:"name"`
 
 	Value     string               `json:"value,omitempty"`
