@@ -1,0 +1,124 @@
+package cluster
+
+import "time"
+
+// Observation is all that the planner knows in one pass.
+type Observation struct {
+	Name Name
+	Now  time.Time
+	// Entropy is random text, new in each pass, from which names and tokens are made.
+	Entropy string
+	Spec    Spec
+	// Record is nil when the cluster has none.
+	Record *Record
+	// Members holds what exists under each member name, whether or not the record knows the name.
+	Members map[string]Presence
+	// Eligible are the nodes on which a member could be placed. It may be left out while no voters share a node or zone.
+	Eligible []Node
+	// MayRepair is false while the fleet's cap on repairs is reached.
+	MayRepair bool
+}
+
+// Spec is what the user asks for, as far as decisions depend on it.
+type Spec struct {
+	Replicas int
+	// Version is zero when the user leaves it out.
+	Version      Version
+	Paused       bool
+	Hibernate    bool
+	Ephemeral    bool
+	Size         int64
+	ReplaceAfter time.Duration
+	// Revision names the pod that the spec and the record's target version and volume size call for.
+	Revision string
+	// Refusal is why the API server rejects that pod's StatefulSet, if it does.
+	Refusal string
+}
+
+// Presence is what exists of one member. Each part is nil when it does not exist or does not answer.
+type Presence struct {
+	Set     *Set
+	Pod     *Pod
+	Claim   *Claim
+	Service bool
+	Report  *Report
+	// Node is where the pod is, or, for a pod with no node, the best node that its volume allows.
+	Node *Node
+	// Stranded is true when no Node is left from which the member's data can be reached.
+	Stranded bool
+	// Trouble is what Kubernetes says keeps the pod from running.
+	Trouble *Trouble
+}
+
+// Set is a member's StatefulSet.
+type Set struct {
+	Revision  string
+	Version   Version
+	Ephemeral bool
+	// Synced is true once Kubernetes would make the next pod from this template.
+	Synced bool
+}
+
+// Pod is a member's pod.
+type Pod struct {
+	Revision    string
+	Scheduled   bool
+	Ready       bool
+	Terminating bool
+}
+
+// Claim is a member's PersistentVolumeClaim.
+type Claim struct {
+	Bound bool
+	// Deleted is true while a pod, or nothing any more, holds back the claim's deletion. No new pod can use it.
+	Deleted bool
+	// Unwanted is true when the spec asks for something that this claim can never become, such as another class,
+	// or when the claim has lost its volume.
+	Unwanted   bool
+	Expandable bool
+	// Request and Capacity are in bytes.
+	Request, Capacity int64
+	// AwaitsRestart is true when the volume has grown and its file system follows at the next mount.
+	AwaitsRestart bool
+	// Versions repeats the record's, because a pod's image must be chosen before its volume can be read.
+	Versions Versions
+}
+
+// Node is a Kubernetes node.
+type Node struct {
+	Name, Zone      string
+	Ready, Cordoned bool
+	// Deleted is true when a pod names a Node that no longer exists.
+	Deleted bool
+}
+
+// Trouble is something that keeps a member from running.
+type Trouble struct {
+	Kind    TroubleKind
+	Message string
+}
+
+// TroubleKind classifies a Trouble. Its values are the reasons of conditions.
+type TroubleKind string
+
+const (
+	// Unschedulable is a pod that fits on no node.
+	Unschedulable TroubleKind = "Unschedulable"
+	// Excluded is a pod that the user's placement rules keep from a node where it would fit.
+	Excluded TroubleKind = "ExcludedByPlacementRules"
+	// NoVolume is a claim that gets no volume.
+	NoVolume TroubleKind = "VolumeUnavailable"
+	// PodRefused is a pod that the API server does not admit.
+	PodRefused TroubleKind = "PodRefused"
+	// NoImage is an image that cannot be pulled.
+	NoImage TroubleKind = "ImageUnavailable"
+	// ContainerFails is a container that cannot start or keeps ending.
+	ContainerFails TroubleKind = "ContainerFails"
+	// EtcdFails is an etcd that keeps ending.
+	EtcdFails TroubleKind = "EtcdFails"
+	// DiskUnreadable is a volume that the agent cannot read.
+	DiskUnreadable TroubleKind = "DiskUnreadable"
+)
+
+// Unplaced reports whether the pod lacks only a place, which a node's return may give it.
+func (k TroubleKind) Unplaced() bool { return k == Unschedulable || k == Excluded || k == NoVolume }

@@ -1,0 +1,105 @@
+package cluster
+
+import "time"
+
+// Report is an agent's account of its member. Agents outlive operator upgrades,
+// so Report, Grant and their parts only ever gain fields.
+type Report struct {
+	Member  string  `json:"member"`
+	Disk    Disk    `json:"disk"`
+	Process Process `json:"process"`
+	// Withdrawn is true while the member keeps out of the client Service on the operator's order.
+	Withdrawn bool `json:"withdrawn,omitempty"`
+	// Etcd is nil when etcd does not answer.
+	Etcd *Etcd `json:"etcd,omitempty"`
+}
+
+// DiskState is what a volume holds.
+type DiskState string
+
+const (
+	// DiskUnknown could not be read. That is no evidence of loss.
+	DiskUnknown DiskState = "Unknown"
+	// DiskBlank holds no member's data.
+	DiskBlank DiskState = "Blank"
+	// DiskSound holds this member's data, and it reads.
+	DiskSound DiskState = "Sound"
+	// DiskDamaged held this member's data, and is proven not to hold all of it now.
+	DiskDamaged DiskState = "Damaged"
+	// DiskForeign holds something that is not this member's.
+	DiskForeign DiskState = "Foreign"
+)
+
+// Disk is what an agent found on its volume before it last started etcd.
+type Disk struct {
+	State DiskState `json:"state"`
+	// Cause says why the disk is unknown, damaged or foreign.
+	Cause string `json:"cause,omitempty"`
+	// Volume is a random name for a blank volume, to which a grant is addressed.
+	Volume string `json:"volume,omitempty"`
+	// Identity is whose data a sound disk holds.
+	Identity Identity `json:"identity,omitzero"`
+	// LastTerm and LastIndex are how far the log went.
+	LastTerm  uint64 `json:"lastTerm,omitempty"`
+	LastIndex uint64 `json:"lastIndex,omitempty"`
+}
+
+// Identity places a volume's data in a cluster's history.
+type Identity struct {
+	Epoch     int    `json:"epoch"`
+	Token     string `json:"token"`
+	ClusterID ID     `json:"clusterID,omitempty"`
+	MemberID  ID     `json:"memberID,omitempty"`
+}
+
+// Process is the state of the etcd process.
+type Process struct {
+	Running bool          `json:"running,omitempty"`
+	Uptime  time.Duration `json:"uptime,omitempty"`
+	// Granted is true while the agent acts on a grant whose member has not answered yet.
+	Granted bool `json:"granted,omitempty"`
+	// Exits counts the times in a row that etcd ended soon after it started.
+	Exits int `json:"exits,omitempty"`
+	// LastWords is the cause that etcd gave when it last ended.
+	LastWords string `json:"lastWords,omitempty"`
+}
+
+// Etcd is what a running etcd says of itself.
+type Etcd struct {
+	Version Version `json:"version"`
+	// ClusterVersion is the minor that the members have agreed to speak.
+	ClusterVersion Version `json:"clusterVersion,omitzero"`
+	// StorageVersion is the minor of the database's schema. 3.5 has none.
+	StorageVersion Version `json:"storageVersion,omitzero"`
+	// Downgrade is the target of a downgrade under way. 3.5 does not say.
+	Downgrade Version  `json:"downgrade,omitzero"`
+	Leader    bool     `json:"leader,omitempty"`
+	Learner   bool     `json:"learner,omitempty"`
+	Size      int64    `json:"size"`
+	Alarms    []string `json:"alarms,omitempty"`
+	// Peers is the member list, read through quorum for this report. Only a voter that serves has one.
+	Peers []Peer `json:"peers,omitempty"`
+}
+
+// Peer is an entry of etcd's member list.
+type Peer struct {
+	ID      ID     `json:"id"`
+	URL     string `json:"url"`
+	Learner bool   `json:"learner,omitempty"`
+	// Started is true once the peer has published its name. It says nothing about being alive.
+	Started bool `json:"started,omitempty"`
+	// Heard is true while the leader has a link to the peer. Only the leader's report sets it.
+	Heard bool `json:"heard,omitempty"`
+}
+
+// Grant lets etcd start on one blank volume.
+type Grant struct {
+	Volume   string   `json:"volume"`
+	Identity Identity `json:"identity"`
+	// Peers is the member list of the cluster to join. With none, the member founds a cluster.
+	Peers []Peer `json:"peers,omitempty"`
+}
+
+// WithdrawalLease is how long an order to withdraw or halt holds. It lapses so that
+// an operator that dies, or changes its mind, leaves no member out of service.
+const WithdrawalLease = 30 * time.Second

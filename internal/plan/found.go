@@ -1,0 +1,82 @@
+package plan
+
+import (
+	"fmt"
+
+	"github.com/quorate-io/quorate/internal/cluster"
+)
+
+// found starts a new cluster from one seed, which the others then join like any recruit.
+// It never acts on a cluster that has admitted clients.
+func found(s *situation) verdict {
+	if s.record.Admitted || s.witness != nil {
+		return verdict{}
+	}
+	if s.unfounded() {
+		return s.chooseSeed()
+	}
+	for _, m := range s.members {
+		if cause := s.spoilsFounding(m); cause != "" {
+			return s.startOver(m, cause)
+		}
+	}
+	seed := s.members.named(s.record.Seed)
+	if s.record.ClusterID == 0 && seed.grantable() {
+		grant := cluster.Grant{Volume: seed.Volume, Identity: cluster.Identity{Epoch: s.record.Epoch, Token: s.record.Token}}
+		return do(Grant{Member: seed.Name, Grant: grant}, "Founding", seed.Name+" is granted a start as the seed")
+	}
+	return wait("Founding", "waiting for the seed "+s.record.Seed+" to serve")
+}
+
+func (s *situation) chooseSeed() verdict {
+	seed := s.members.first(func(m *member) bool { return m.grantable() && s.current(m) && s.unfit(m) == "" })
+	if seed == nil {
+		return verdict{}
+	}
+	save := s.save(func(r *cluster.Record) {
+		r.Seed, r.Token = seed.Name, s.Entropy
+		r.Member(seed.Name).Volume = seed.Report.Disk.Volume
+	})
+	save.Routine = true
+	return do(save, "Founding", seed.Name+" is chosen as the seed")
+}
+
+// spoilsFounding returns why a cluster that has no quorum yet will never get one through m, or nothing.
+func (s *situation) spoilsFounding(m *member) string {
+	switch {
+	case m.Volume == "":
+		return ""
+	case m.disk(cluster.DiskBlank) && m.Report.Disk.Volume == m.Volume && m.Fresh && (m.ID == 0 || m.Name != s.record.Seed):
+		return "" // it has yet to start
+	case m.disk(cluster.DiskSound) && m.Report.Disk.Identity.Token != s.record.Token:
+		return "its volume holds another attempt"
+	}
+	return s.failure(m)
+}
+
+// startOver retires every member that may have started. No client was let in, so no write is lost.
+func (s *situation) startOver(culprit *member, cause string) verdict {
+	return do(s.save(func(r *cluster.Record) {
+		for _, m := range s.members.except((*member).unused) {
+			r.Retire(m.Name, m.hold())
+		}
+		r.Seed, r.Token, r.ClusterID = "", "", 0
+		r.Versions.Running = cluster.Version{}
+	}), "StartingOver", fmt.Sprintf("creation starts over, since no client has been let in and %s failed: %s", culprit.Name, cause))
+}
+
+// admit lets clients in once a majority of the replicas vote, and nothing is left of an earlier attempt.
+func admit(s *situation) verdict {
+	if s.record.Admitted {
+		return verdict{}
+	}
+	for _, retired := range s.record.Retired {
+		if pod := s.Members[retired.Name].Pod; pod != nil && !pod.Terminating {
+			return wait("Creating", "waiting for the pod of "+retired.Name+" to go")
+		}
+	}
+	if need := cluster.Majority(s.Spec.Replicas); len(s.firm()) < need {
+		return wait("Creating", fmt.Sprintf("%d members vote, and clients are let in at %d", len(s.firm()), need))
+	}
+	return do(s.save(func(r *cluster.Record) { r.Admitted = true }), "Admitting", "a majority votes, and clients are let in")
+}

@@ -1,0 +1,149 @@
+package plan
+
+import (
+	"time"
+
+	"github.com/quorate-io/quorate/internal/cluster"
+)
+
+// member is a member of the record with all that was seen of it.
+type member struct {
+	cluster.Member
+	cluster.Presence
+	clusterID cluster.ID    // the record's
+	peer      *cluster.Peer // nil when etcd does not list it, or the list cannot be read
+}
+
+// steadyAfter is how long etcd must stay up to show that its image and flags work, where it cannot show that by serving.
+const steadyAfter = 5 * time.Second
+
+func (m *member) votes() bool { return m.peer != nil && !m.peer.Learner }
+
+func (m *member) answers() bool { return m.Report != nil && m.Report.Etcd != nil }
+
+// hasQuorum reports whether the member is a voter in a cluster with quorum, whichever cluster that is.
+func (m *member) hasQuorum() bool {
+	return m.answers() && len(m.Report.Etcd.Peers) > 0 && m.disk(cluster.DiskSound)
+}
+
+// serves reports whether the member is a voter of this cluster and has just reached its quorum.
+func (m *member) serves() bool {
+	return m.hasQuorum() && m.Report.Disk.Identity.ClusterID == m.clusterID
+}
+
+func (m *member) leads() bool { return m.serves() && m.Report.Etcd.Leader }
+
+// firm is a member that serves and is not on its way down.
+func (m *member) firm() bool { return m.serves() && m.hasPod() && !m.withdrawn() }
+
+func (m *member) withdrawn() bool { return m.Report != nil && m.Report.Withdrawn }
+
+func (m *member) hasPod() bool { return m.Pod != nil && !m.Pod.Terminating }
+
+func (m *member) scheduled() bool { return m.Pod != nil && m.Pod.Scheduled }
+
+func (m *member) ready() bool { return m.hasPod() && m.Pod.Ready }
+
+func (m *member) cordoned() bool { return m.Node != nil && m.Node.Cordoned }
+
+// parked is a member that was drained, and whose volume ties it to the cordoned node.
+func (m *member) parked() bool { return m.cordoned() && !m.scheduled() }
+
+func (m *member) disk(state cluster.DiskState) bool {
+	return m.Report != nil && m.Report.Disk.State == state
+}
+
+func (m *member) granted() bool { return m.Report != nil && m.Report.Process.Granted }
+
+// grantable is a member whose agent waits on a blank disk.
+func (m *member) grantable() bool { return m.disk(cluster.DiskBlank) && !m.granted() && m.hasPod() }
+
+// steady reports whether the member's pod has shown that it can run etcd.
+func (m *member) steady() bool {
+	return m.serves() || m.Report != nil && m.Report.Process.Uptime >= steadyAfter && m.Report.Process.Exits == 0
+}
+
+// silent reports whether nobody vouches for the member: not its agent, its kubelet or the leader.
+func (m *member) silent() bool {
+	return !m.serves() && !m.ready() && (m.peer == nil || !m.peer.Heard)
+}
+
+// expected reports whether the member owes an answer. A recruit does not while it waits for a place or a grant.
+func (m *member) expected() bool {
+	placed := m.scheduled() || m.Claim != nil && m.Claim.Bound
+	return m.votes() || placed && !m.grantable()
+}
+
+// busy is a member whose etcd runs and does not answer, as on a slow disk or in a long start.
+func (m *member) busy() bool {
+	return m.Report != nil && m.Report.Process.Running && m.Report.Process.Exits == 0 && !m.answers()
+}
+
+// trouble returns what is known to keep the member from running, or nil.
+func (m *member) trouble() *cluster.Trouble {
+	switch {
+	case m.serves():
+		return nil
+	case m.disk(cluster.DiskUnknown) && m.Report.Disk.Cause != "":
+		return &cluster.Trouble{Kind: cluster.DiskUnreadable, Message: "its volume cannot be read: " + m.Report.Disk.Cause}
+	case m.Report != nil && m.Report.Process.Exits >= 2:
+		return &cluster.Trouble{Kind: cluster.EtcdFails, Message: "etcd keeps ending: " + m.Report.Process.LastWords}
+	}
+	return m.Trouble
+}
+
+func (m *member) troubled() bool { return m.trouble() != nil }
+
+func (m *member) unplaced() bool { return m.troubled() && m.trouble().Kind.Unplaced() }
+
+// broken is a member that has a place and still cannot run.
+func (m *member) broken() bool { return m.troubled() && !m.unplaced() }
+
+// foreign reports whether the member's volume holds data that is not this cluster's to erase.
+func (m *member) foreign() bool {
+	return m.disk(cluster.DiskForeign) ||
+		m.disk(cluster.DiskSound) && m.clusterID != 0 && m.Report.Disk.Identity.ClusterID != m.clusterID
+}
+
+// unused is a member that was never given an identity, so that its claim may still be made.
+func (m *member) unused() bool { return m.Fresh && m.Volume == "" }
+
+// spoiled returns the proof that the member's volume is of no more use, or nothing.
+func (m *member) spoiled() string {
+	switch {
+	case m.disk(cluster.DiskForeign):
+		return "its volume holds foreign data: " + m.Report.Disk.Cause
+	case m.foreign():
+		return "its volume holds the data of cluster " + m.Report.Disk.Identity.ClusterID.String()
+	case m.disk(cluster.DiskDamaged):
+		return "its volume is damaged: " + m.Report.Disk.Cause
+	case m.disk(cluster.DiskSound) && m.peer != nil && m.Report.Disk.Identity.MemberID != m.peer.ID:
+		return "its volume holds the data of the removed member " + m.Report.Disk.Identity.MemberID.String()
+	case m.Ephemeral || m.serves():
+		return ""
+	case m.Claim == nil && !m.unused():
+		return "its claim is gone"
+	case m.Claim != nil && m.Claim.Deleted && (!m.scheduled() || m.Pod.Terminating):
+		return "its claim is deleted"
+	}
+	return ""
+}
+
+// lost returns the proof that a voter's data is gone, or nothing. Silence, crashes and refusals are no proof.
+func (m *member) lost() string {
+	if m.disk(cluster.DiskBlank) {
+		return "its volume is blank"
+	}
+	return m.spoiled()
+}
+
+// hold is how long the member's volume is kept if it retires now.
+func (m *member) hold() cluster.Hold {
+	switch {
+	case m.foreign(), !m.Fresh && m.ID == 0:
+		return cluster.HoldForever
+	case m.Fresh:
+		return cluster.HoldNot
+	}
+	return cluster.HoldUntilWhole
+}

@@ -1,0 +1,127 @@
+// Package plan decides what the operator does next. It is pure: the caller observes, brings the time, and acts.
+package plan
+
+import (
+	"fmt"
+
+	"github.com/quorate-io/quorate/internal/cluster"
+)
+
+// rules is everything that the operator may decide, in order. The first rule to name a step wins the pass.
+// A rule that waits lets the later ones run, so each checks for itself that its step is safe.
+var rules = []func(*situation) verdict{
+	// What needs no quorum.
+	create,        // write a record for a new cluster, or rebuild a lost one from its volumes
+	adopt,         // take in members that exist and that the record does not know
+	learn,         // write down what etcd and the disks have shown
+	dismantle,     // delete the pod and Service of a retired member
+	chooseVersion, // move the target version as far as etcd's rules allow
+	hibernate,     // stop here while the cluster is to sleep
+	revive,        // bring a corrected spec to members that are down
+	found,         // start a new cluster from one seed
+	awaitQuorum,   // stop here while the member list cannot be read
+
+	// Membership.
+	admit,   // let clients in once a majority votes
+	discard, // give up recruits that cannot join or are not needed
+	rejoin,  // remove a voter whose disk is blank, so that it joins anew where it stands
+	follow,  // free a movable volume from a deleted Node
+	enlist,  // start recruits for the voters that are missing, failed or must move
+	join,    // make a recruit a learner, and a learner a voter
+	shrink,  // dismiss a voter that is one too many, or that stands in its successor's way
+
+	// Change and tidying.
+	roll,    // restart one voter on the current spec
+	release, // let go of retired members' volumes
+	watch,   // name whatever else keeps the cluster from being whole
+}
+
+// Decision is the outcome of one pass.
+type Decision struct {
+	// Step is what to do, or nil to wait.
+	Step Step
+	// Reason and Message say why, in a word and in a sentence.
+	Reason, Message string
+	Outlook         Outlook
+	// Upkeep is to be brought about before Step. It is nil when nothing may be written.
+	Upkeep  *Upkeep
+	Summary Summary
+	// Repairing is true while the cluster starts or runs a repair, and so counts against the fleet's cap.
+	Repairing bool
+	// Timers are to be handed to the next pass. They are never stored, so a restart starts them afresh.
+	Timers Timers
+}
+
+// Outlook says whether the cluster is as its spec asks, and if not, who must act.
+type Outlook int
+
+// The outlooks.
+const (
+	Settled Outlook = iota // nothing to do
+	Working                // the operator acts, or waits for something that needs no person
+	Stalled                // a person must act
+	Resting                // paused or hibernating, short of settled
+)
+
+// Next decides one pass from its observation and the timers of the pass before.
+func Next(o cluster.Observation, timers Timers) Decision {
+	s := assess(o, timers)
+	v := s.decide()
+	d := Decision{Step: v.step, Reason: v.reason, Message: v.message, Outlook: v.outlook, Summary: s.summary()}
+	switch {
+	case o.Spec.Paused && v.outlook == Settled:
+		d.Reason = "Paused"
+	case o.Spec.Paused:
+		d.Step, d.Outlook, d.Reason = nil, Resting, "Paused"
+		d.Message = "spec.paused is set, so nothing is done. Held back: " + v.message
+	case o.Record != nil:
+		d.Upkeep, d.Timers = s.upkeep(), s.timers
+		d.Repairing = v.startsRepair || s.repairUnderWay()
+	}
+	return d
+}
+
+// decide returns the first step. With none, it returns the first reason for a person to act, else the first wait.
+func (s *situation) decide() verdict {
+	var pending verdict
+	for _, rule := range rules {
+		v := rule(s)
+		if v.step != nil {
+			return v
+		}
+		if v.outlook > pending.outlook {
+			pending = v
+		}
+		if v.final {
+			return pending
+		}
+	}
+	if pending.outlook == Settled {
+		return verdict{reason: "Healthy", message: fmt.Sprintf("%d of %[1]d voters serve", len(s.voters))}
+	}
+	return pending
+}
+
+// verdict is one rule's answer. The zero verdict has nothing to say.
+type verdict struct {
+	step            Step
+	reason, message string
+	outlook         Outlook
+	final           bool // no later rule may run
+	startsRepair    bool
+}
+
+func do(step Step, reason, message string) verdict {
+	return verdict{step: step, reason: reason, message: message, outlook: Working}
+}
+
+func wait(reason, message string) verdict { return do(nil, reason, message) }
+
+func stall(reason, message string) verdict {
+	return verdict{reason: reason, message: message, outlook: Stalled}
+}
+
+func (v verdict) andStop() verdict {
+	v.final = true
+	return v
+}

@@ -1,0 +1,135 @@
+package plan
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/quorate-io/quorate/internal/cluster"
+)
+
+// create writes a cluster's first record. If volumes exist, the record was lost, and they may hold acknowledged
+// writes: the cluster counts as admitted, so that it is never founded anew.
+func create(s *situation) verdict {
+	if s.Record != nil {
+		return verdict{}
+	}
+	record := cluster.Record{Format: cluster.RecordFormat, Epoch: 1}
+	for _, name := range s.unrecorded() {
+		p := s.Members[name]
+		if !holdsData(p) {
+			continue
+		}
+		record.Admitted = true
+		record.Members = append(record.Members, cluster.Member{Name: name, Ephemeral: p.Claim == nil})
+		if versions := versionsOf(p); versions.Target.Compare(record.Versions.Target) > 0 {
+			record.Versions = versions
+		}
+	}
+	if record.Versions.Target.IsZero() {
+		record.Versions.Target = s.wantedVersion()
+	}
+	if record.Admitted {
+		return do(Save{Record: record}, "RebuildingRecord",
+			fmt.Sprintf("the record is missing, and is rebuilt from %d members' volumes", len(record.Members)))
+	}
+	return do(Save{Record: record}, "Creating", "creating a new cluster on etcd "+record.Versions.Target.String())
+}
+
+func holdsData(p cluster.Presence) bool {
+	return p.Claim != nil && (!p.Claim.Deleted || p.Pod != nil && p.Report != nil) || p.Set != nil && p.Set.Ephemeral
+}
+
+func versionsOf(p cluster.Presence) cluster.Versions {
+	if p.Claim != nil {
+		return p.Claim.Versions
+	}
+	return cluster.Versions{Target: p.Set.Version, Running: p.Set.Version}
+}
+
+// unrecorded returns, in order, the names under which objects exist and that the record does not know.
+func (s *situation) unrecorded() []string {
+	var names []string
+	for name := range s.Members {
+		if s.record.Member(name) == nil && !s.record.IsRetired(name) {
+			names = append(names, name)
+		}
+	}
+	slices.Sort(names)
+	return names
+}
+
+// adopt mends a record that is behind the world, as one rebuilt or restored from a backup can be.
+// An adopted member is then judged like any other, by etcd's member list.
+func adopt(s *situation) verdict {
+	for _, name := range s.unrecorded() {
+		switch p := s.Members[name]; {
+		case holdsData(p) && s.record.Admitted:
+			return s.adopting(cluster.Member{Name: name, Ephemeral: p.Claim == nil}, "has a volume")
+		case !holdsData(p) && (p.Set != nil || p.Service):
+			return do(s.save(func(r *cluster.Record) { r.Retire(name, cluster.HoldForever) }),
+				"Retiring", name+" has no volume and is not in the record, and is retired")
+		}
+	}
+	for _, peer := range s.strangers {
+		if name, ours := s.Name.MemberAt(peer.URL); ours {
+			return s.adopting(cluster.Member{Name: name, ID: peer.ID}, "is on etcd's member list")
+		}
+	}
+	return verdict{}
+}
+
+func (s *situation) adopting(m cluster.Member, because string) verdict {
+	return do(s.save(func(r *cluster.Record) {
+		r.Forget(m.Name)
+		r.Members = append(r.Members, m)
+	}), "Adopting", fmt.Sprintf("%s %s, and is entered in the record", m.Name, because))
+}
+
+// learn writes down what only etcd or a disk can tell.
+func learn(s *situation) verdict {
+	if s.record.ClusterID == 0 {
+		return s.learnIdentity()
+	}
+	if s.witness == nil {
+		return verdict{}
+	}
+	save := s.save(func(r *cluster.Record) {
+		for _, m := range s.voters {
+			entry := r.Member(m.Name)
+			entry.ID, entry.Fresh = m.peer.ID, false
+		}
+		r.Versions.Running = s.runningVersion()
+		if s.voters.all(func(m *member) bool { return m.Ephemeral || m.Claim != nil && m.Claim.Capacity >= s.Spec.Size }) {
+			r.VolumeSize = s.size()
+		}
+	})
+	if r := save.Record; slices.Equal(r.Members, s.record.Members) &&
+		r.Versions == s.record.Versions && r.VolumeSize == s.record.VolumeSize {
+		return verdict{}
+	}
+	save.Routine = true
+	return do(save, "Recording", "bringing the record up to date")
+}
+
+// learnIdentity takes the cluster ID from a member with quorum: the seed, or, for a rebuilt record,
+// one whose ID is on more disks than any other.
+func (s *situation) learnIdentity() verdict {
+	for _, m := range s.members.where((*member).hasQuorum) {
+		identity := m.Report.Disk.Identity
+		sound := s.members.where(func(o *member) bool { return o.disk(cluster.DiskSound) })
+		agree := sound.where(func(o *member) bool { return o.Report.Disk.Identity.ClusterID == identity.ClusterID })
+		if s.record.Token != "" && identity.Token != s.record.Token || len(agree) < cluster.Majority(len(sound)) {
+			continue
+		}
+		return do(s.save(func(r *cluster.Record) {
+			r.Epoch, r.Token, r.ClusterID = identity.Epoch, identity.Token, identity.ClusterID
+			// Every ID on the list counts as given out, so that none is granted a second time.
+			for _, peer := range m.Report.Etcd.Peers {
+				if name, ours := s.Name.MemberAt(peer.URL); ours && r.Member(name) != nil {
+					r.Member(name).ID = peer.ID
+				}
+			}
+		}), "Identified", fmt.Sprintf("%s serves cluster %s", m.Name, identity.ClusterID))
+	}
+	return verdict{}
+}

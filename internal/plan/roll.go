@@ -1,0 +1,127 @@
+package plan
+
+import (
+	"fmt"
+	"time"
+
+	"github.com/quorate-io/quorate/internal/cluster"
+)
+
+// growthAllowance is added to replaceAfter for a volume to grow in place, since the kubelet looks once a minute.
+const growthAllowance = 3 * time.Minute
+
+// updated reports whether the member's next pod would have the current revision.
+func (s *situation) updated(m *member) bool { return m.Set != nil && m.Set.Revision == s.Spec.Revision }
+
+// current reports whether the member's pod has the current revision.
+func (s *situation) current(m *member) bool { return m.Pod != nil && m.Pod.Revision == s.Spec.Revision }
+
+func (s *situation) outdated(m *member) bool {
+	return m.Set != nil && (!s.updated(m) || m.hasPod() && !s.current(m))
+}
+
+// revisionProven reports whether the current revision is known to run.
+func (s *situation) revisionProven() bool {
+	return s.members.some(func(m *member) bool { return s.current(m) && m.steady() })
+}
+
+// revive brings the current spec to members that do not serve. It needs no quorum,
+// since the spec that they have may be why there is none.
+func revive(s *situation) verdict {
+	for _, m := range s.members {
+		if s.outdated(m) && !m.hasQuorum() && !m.ready() && s.mayRevive(m) {
+			if v := s.renew(m); v.step != nil {
+				return v
+			}
+		}
+	}
+	return verdict{}
+}
+
+func (s *situation) mayRevive(m *member) bool {
+	blank := m.disk(cluster.DiskBlank)
+	switch {
+	case m.unused() || m.Fresh && (blank || s.witness != nil):
+		return true // nothing depends on it yet
+	case m.Ephemeral && m.scheduled() && !blank:
+		return false // its data would end with its pod
+	case m.lost() != "" && !m.broken() || m.withdrawn():
+		return false // it is on its way out, or about to join anew
+	case m.broken():
+		return true // no spec can make it worse
+	case !m.troubled() && (s.witness == nil || !m.silent()):
+		return false // it may be about to come back
+	}
+	// An untried spec goes to one voter at a time, lest it keep down members that would have come back.
+	return s.updated(m) || s.revisionProven() ||
+		!s.members.some(func(o *member) bool { return !o.Fresh && s.updated(o) })
+}
+
+// roll restarts voters on the current spec one at a time, the leader last, while all the others serve.
+// A spec that cannot run therefore stops at the first.
+func roll(s *situation) verdict {
+	due := s.voters.where(s.outdated)
+	if len(due) == 0 {
+		return verdict{}
+	}
+	if s.Spec.Refusal != "" {
+		return s.refused()
+	}
+	if due = due.where(func(m *member) bool { return s.mustMove(m) == "" }); len(due) == 0 {
+		return verdict{}
+	}
+	m := due.highest(func(m *member) int { return rank(s.updated(m), !m.leads()) })
+	switch {
+	case !s.whole() || len(s.recruits) > 0 || len(s.voters) != s.Spec.Replicas:
+		return wait("Rolling", fmt.Sprintf("the change reaches %s once every voter serves", due))
+	case s.tooSmall(m) && !m.Claim.AwaitsRestart:
+		// The new pod's quota is for the larger volume.
+		return wait("GrowingVolumes", "waiting for the volume of "+m.Name+" to grow")
+	}
+	return s.renew(m)
+}
+
+// renew takes the next step towards a member's pod of the current revision.
+func (s *situation) renew(m *member) verdict {
+	switch {
+	case s.Spec.Refusal != "":
+		return s.refused()
+	case !s.updated(m):
+		return do(Update{Member: m.Name}, "Rolling", m.Name+" gets the current spec")
+	case !m.Set.Synced:
+		return wait("Rolling", "waiting for Kubernetes to take up the new template of "+m.Name)
+	case m.ready():
+		return do(Evict{Member: m.Name}, "Rolling", m.Name+" is restarted on the current spec")
+	}
+	return do(Restart{Member: m.Name}, "Rolling", m.Name+" is down, and is restarted on the current spec")
+}
+
+func (s *situation) refused() verdict {
+	return stall("SpecRefused", "Kubernetes refuses the pod that the spec describes: "+s.Spec.Refusal+". "+s.mendSpec())
+}
+
+func (s *situation) mendSpec() string {
+	return "Mend or revert the spec: " + s.kubectl("edit etcdclusters.quorate.io "+s.Name.Name)
+}
+
+// hibernate leaves a sleeping cluster alone but for its templates, so that it wakes on the current spec.
+// Upkeep stops and starts the pods.
+func hibernate(s *situation) verdict {
+	if !s.Spec.Hibernate {
+		return verdict{}
+	}
+	if !s.hibernating() {
+		return wait("Hibernating", "hibernation waits until no member has ephemeral storage")
+	}
+	if awake := s.members.where(func(m *member) bool { return m.Pod != nil }); len(awake) > 0 {
+		return wait("Hibernating", fmt.Sprintf("waiting for %s to stop", awake)).andStop()
+	}
+	if m := s.members.first(s.outdated); m != nil {
+		return s.renew(m).andStop()
+	}
+	return verdict{outlook: Resting, reason: "Hibernated", message: "no pod runs; volumes and membership are kept", final: true}
+}
+
+func (s *situation) hibernating() bool {
+	return s.Spec.Hibernate && !s.members.some(func(m *member) bool { return m.Ephemeral })
+}

@@ -1,0 +1,78 @@
+package plan
+
+import (
+	"fmt"
+	"time"
+
+	"github.com/quorate-io/quorate/internal/cluster"
+)
+
+const (
+	// settleTime is how long a voter must be silent, or a pod unplaced, before that sways a choice.
+	settleTime = 10 * time.Second
+	// endpointLag is how long kube-proxy may go on sending new connections to a pod that is not ready.
+	endpointLag = 1500 * time.Millisecond
+)
+
+// shrink dismisses one voter when there are too many, or when its successor can only run in its place.
+func shrink(s *situation) verdict {
+	if len(s.voters) > s.Spec.Replicas {
+		return s.dismiss(s.mostDispensable(), "Shrinking", fmt.Sprintf("to reach %d voters", s.Spec.Replicas))
+	}
+	for _, recruit := range s.recruits {
+		if m := s.voters.named(recruit.Replaces); m != nil && s.inTheWay(m, recruit) {
+			return s.dismiss(m, "MakingRoom", "since "+recruit.Name+" fits nowhere else")
+		}
+	}
+	return verdict{}
+}
+
+func (s *situation) mostDispensable() *member {
+	return s.voters.highest(func(m *member) int {
+		sharesNode, sharesZone := s.shares(m)
+		succeeded := s.members.some(func(o *member) bool { return o.Replaces == m.Name })
+		return rank(s.failed(m), s.lasted(m, beingSilent, settleTime), m.withdrawn(),
+			succeeded && s.mustMove(m) != "", s.mustMove(m) != "", sharesNode, sharesZone, !m.leads())
+	})
+}
+
+// inTheWay reports whether removing m first would give its successor a node.
+// That costs a voter for a while, so it needs either a voter that is lost already or the scheduler's word.
+func (s *situation) inTheWay(m, successor *member) bool {
+	return successor.unplaced() && s.lasted(successor, beingTroubled, settleTime/2) &&
+		m.scheduled() && m.Node != nil && m.Node.Ready && !m.cordoned() &&
+		len(s.voters) > 1 && len(s.voters) == s.Spec.Replicas && s.wholeBut(m) &&
+		(m.lost() != "" || successor.trouble().Kind == cluster.Excluded && (s.failed(m) || s.mustMove(m) != ""))
+}
+
+// dismiss takes a voter out so that no client notices: out of the Service, then stopped, which moves
+// its connected clients, then off the member list. Once its pod is unready, the budget guards the others.
+func (s *situation) dismiss(m *member, reason, purpose string) verdict {
+	down := s.failed(m) || s.lasted(m, beingSilent, settleTime) || m.withdrawn() && !m.Report.Process.Running
+	switch {
+	case down && !m.ready():
+		return s.remove(m, reason, fmt.Sprintf("%s is removed %s", m.Name, purpose))
+	case down:
+		return wait(reason, fmt.Sprintf("%s is removed once its pod is seen to be unready", m.Name))
+	case !s.wholeBut(m) || m.Report == nil:
+		return wait(reason, fmt.Sprintf("a voter leaves %s once the others serve", purpose))
+	case !m.withdrawn():
+		return do(Withdraw{Member: m.Name}, reason, fmt.Sprintf("%s is taken out of service %s", m.Name, purpose))
+	case !s.lasted(m, beingWithdrawn, endpointLag):
+		return wait(reason, "waiting for the client Service to drop "+m.Name)
+	case cluster.Tolerance(s.seats()) > 0:
+		return do(Halt{Member: m.Name}, reason, fmt.Sprintf("%s is stopped %s", m.Name, purpose))
+	}
+	return s.remove(m, reason, fmt.Sprintf("%s is removed %s", m.Name, purpose))
+}
+
+// shares reports whether another voter is on the member's node, and in its zone.
+func (s *situation) shares(m *member) (node, zone bool) {
+	for _, v := range s.voters {
+		if v != m && v.scheduled() && m.scheduled() && v.Node != nil && m.Node != nil {
+			node = node || v.Node.Name == m.Node.Name
+			zone = zone || m.Node.Zone != "" && v.Node.Zone == m.Node.Zone
+		}
+	}
+	return node, zone
+}

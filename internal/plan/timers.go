@@ -1,0 +1,55 @@
+package plan
+
+import "time"
+
+// Timers holds since when each timed state of a member has lasted without a break.
+type Timers map[timer]time.Time
+
+type timer struct {
+	member string
+	state  timedState
+}
+
+type timedState int
+
+const (
+	beingSilent timedState = iota
+	beingTroubled
+	beingLearner
+	beingWithdrawn
+	beingTooSmall
+)
+
+func (s *situation) runTimers(before Timers) {
+	// Silence counts only against a majority that serves. So when the power comes back,
+	// the last member gets its full time however long all were off.
+	judging := s.witness != nil || !s.record.Admitted && !s.Spec.Hibernate
+	for _, m := range s.members {
+		for state, holds := range [...]bool{
+			beingSilent:    judging && m.silent() && m.expected(),
+			beingTroubled:  m.troubled(),
+			beingLearner:   m.peer != nil && m.peer.Learner,
+			beingWithdrawn: m.withdrawn() && !m.ready(),
+			beingTooSmall:  s.witness != nil && s.tooSmall(m),
+		} {
+			if !holds {
+				continue
+			}
+			if s.timers == nil {
+				s.timers = Timers{}
+			}
+			key := timer{m.Name, timedState(state)}
+			since, running := before[key]
+			if !running {
+				since = s.Now
+			}
+			s.timers[key] = since
+		}
+	}
+}
+
+// lasted reports whether the member has been in the state for d or longer.
+func (s *situation) lasted(m *member, state timedState, d time.Duration) bool {
+	since, running := s.timers[timer{m.Name, state}]
+	return running && s.Now.Sub(since) >= d
+}

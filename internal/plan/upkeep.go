@@ -1,0 +1,54 @@
+package plan
+
+import "github.com/quorate-io/quorate/internal/cluster"
+
+// Upkeep is what should stand in Kubernetes. None of it is risky, so the operator brings all of it about in every pass.
+type Upkeep struct {
+	Members []Standing
+	// Budget is the number of ready pods that evictions must leave. It must hold before the pass's step.
+	Budget int
+}
+
+// Standing is what should stand of one member. It always has its Service.
+type Standing struct {
+	cluster.Member
+	// ClaimSize is the size that its claim should request, or zero if no claim is to be made or touched.
+	ClaimSize int64
+	// Runnable is true if it should have a StatefulSet. One that exists keeps its template.
+	Runnable bool
+	// Awake is true if that StatefulSet should have a pod.
+	Awake bool
+}
+
+func (s *situation) upkeep() *Upkeep {
+	u := &Upkeep{Budget: s.budget(), Members: make([]Standing, len(s.members))}
+	for i, m := range s.members {
+		size := s.claimSize(m)
+		u.Members[i] = Standing{Member: m.Member, ClaimSize: size, Runnable: m.Ephemeral || size > 0, Awake: !s.hibernating()}
+	}
+	return u
+}
+
+// budget counts learners as voters, so that it already holds for the larger cluster when one is promoted.
+// Learners and withdrawn members are never ready, so they add nothing to the other side of the sum.
+func (s *situation) budget() int {
+	if s.witness != nil {
+		return cluster.Majority(len(s.peers()))
+	}
+	return cluster.Majority(len(s.members.except((*member).unused)))
+}
+
+// claimSize never brings back the claim of a member that has held data: a person may yet restore it.
+func (s *situation) claimSize(m *member) int64 {
+	switch {
+	case m.Ephemeral:
+		return 0
+	case m.Claim == nil && m.unused():
+		return s.size()
+	case m.Claim == nil || m.Claim.Deleted:
+		return 0
+	case s.tooSmall(m) && m.Claim.Expandable && !m.Claim.Unwanted:
+		return max(m.Claim.Request, s.size())
+	}
+	return m.Claim.Request
+}

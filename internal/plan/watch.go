@@ -1,0 +1,75 @@
+package plan
+
+import (
+	"fmt"
+	"strings"
+	"time"
+
+	"github.com/quorate-io/quorate/internal/cluster"
+)
+
+// watch names what no other rule acts on and still keeps the cluster from being whole.
+func watch(s *situation) verdict {
+	if s.witness == nil {
+		return verdict{}
+	}
+	if len(s.strangers) > 0 {
+		peer := s.strangers[0]
+		return stall("UnknownMember", fmt.Sprintf("etcd lists the member %s at %s, which Quorate did not add and leaves alone. "+
+			"Remove it: etcdctl member remove %[1]s", peer.ID, peer.URL))
+	}
+	if alarms := s.witness.Report.Etcd.Alarms; len(alarms) > 0 {
+		return stall("Alarm", fmt.Sprintf("etcd refuses writes under the alarm %s. Mend the cause (for NOSPACE, raise storage.size, "+
+			"or compact and defragment), then run: etcdctl alarm disarm", strings.Join(alarms, ", ")))
+	}
+	if v := s.troubleOf(s.voters.where(s.victimOrUnplaced)); v.outlook == Stalled {
+		return v
+	}
+	if m := s.voters.first(func(m *member) bool { return !m.firm() || !m.ready() }); m != nil {
+		_, detail := s.health(m)
+		message := fmt.Sprintf("%d of %d voters serve. %s: %s", len(s.firm()), len(s.voters), m.Name, detail)
+		if s.lasted(m, beingSilent, 0) && !m.busy() {
+			message += fmt.Sprintf(". It is replaced if it stays away for %s", s.Spec.ReplaceAfter)
+		}
+		return wait("Degraded", message)
+	}
+	if m := s.voters.first(s.tooSmall); m != nil {
+		return wait("GrowingVolumes", "waiting for the volume of "+m.Name+" to grow")
+	}
+	return verdict{}
+}
+
+// victimOrUnplaced is a voter that an untried spec keeps down. Any other that is down is replaced in time, with no person's help.
+func (s *situation) victimOrUnplaced(m *member) bool {
+	return s.victimOfSpec(m) || m.unplaced() && s.updated(m) && !s.revisionProven()
+}
+
+// troubleOf says what keeps one of the members from running. Troubles come and go while pods start,
+// so a person is called only for one that lasts.
+func (s *situation) troubleOf(ms members) verdict {
+	const lasting = 5 * time.Second
+	troubled := ms.where((*member).troubled)
+	if len(troubled) == 0 {
+		return verdict{}
+	}
+	m := troubled.highest(func(m *member) int { return rank(s.lasted(m, beingTroubled, lasting)) })
+	trouble := m.trouble()
+	message := m.Name + ": " + strings.TrimSuffix(trouble.Message, ".")
+	if !s.lasted(m, beingTroubled, lasting) {
+		return wait(string(trouble.Kind), message)
+	}
+	return stall(string(trouble.Kind), message+". "+s.remedy(m, trouble.Kind))
+}
+
+func (s *situation) remedy(m *member, kind cluster.TroubleKind) string {
+	switch kind {
+	case cluster.Unschedulable, cluster.Excluded:
+		return "Add or uncordon a node that fits. Else: " + s.mendSpec()
+	case cluster.NoVolume:
+		return "Provide the storage. Else: " + s.mendSpec()
+	case cluster.EtcdFails, cluster.ContainerFails, cluster.DiskUnreadable:
+		return "See: " + s.kubectl("logs "+s.Name.Pod(m.Name)) + ". " + s.mendSpec()
+	default:
+		return s.mendSpec()
+	}
+}
