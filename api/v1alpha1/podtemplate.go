@@ -69,6 +69,8 @@ type Container struct {
 	// +listMapKey=name
 	// +optional
 	Env []EnvVar `json:"env,omitempty"`
+	// +optional
+	Resources corev1.ResourceRequirements `json:"resources,omitzero"`
 
 	EnvFrom         []corev1.EnvFromSource         `json:"envFrom,omitempty"`
 	Image           string                         `json:"image,omitempty"`
@@ -77,7 +79,6 @@ type Container struct {
 	Args            []string                       `json:"args,omitempty"`
 	WorkingDir      string                         `json:"workingDir,omitempty"`
 	Ports           []corev1.ContainerPort         `json:"ports,omitempty"`
-	Resources       corev1.ResourceRequirements    `json:"resources,omitzero"`
 	VolumeMounts    []corev1.VolumeMount           `json:"volumeMounts,omitempty"`
 	SecurityContext *corev1.SecurityContext        `json:"securityContext,omitempty"`
 	RestartPolicy   *corev1.ContainerRestartPolicy `json:"restartPolicy,omitempty"`

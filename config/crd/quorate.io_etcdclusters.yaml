@@ -2363,7 +2363,6 @@ spec:
                               type: string
                           required:
                           - name
-                          - resources
                           type: object
                           x-kubernetes-validations:
                           - message: the etcd container's image, command and args
@@ -3761,7 +3760,6 @@ spec:
                               type: string
                           required:
                           - name
-                          - resources
                           type: object
                           x-kubernetes-validations:
                           - message: the etcd container's image, command and args
