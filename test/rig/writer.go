@@ -1,0 +1,164 @@
+package rig
+
+import (
+	"context"
+	"crypto/rand"
+	"fmt"
+	"maps"
+	"slices"
+	"sync"
+	"time"
+
+	clientv3 "go.etcd.io/etcd/client/v3"
+)
+
+const (
+	writeInterval = 25 * time.Millisecond
+	writeTimeout  = 250 * time.Millisecond
+	// A connection to a machine without power stays open. A writer gives it up after this long with no acknowledgement.
+	deadAfter = 2 * time.Second
+)
+
+// Writer writes numbered keys through the client Service, over one connection for as long as that works.
+// It tries each key until it is acknowledged, so the acknowledged keys are exactly the first Acknowledged.
+type Writer struct {
+	prefix  string
+	connect func() (*clientv3.Client, error)
+	cancel  context.CancelFunc
+	done    chan struct{}
+
+	mu           sync.Mutex
+	acknowledged int
+	lastAt       time.Time
+	longestGap   time.Duration
+	lastErr      error
+	clusterIDs   map[string]bool
+}
+
+// StartWriter starts a Writer, which runs until Stop or the end of ctx, and waits for its first acknowledgement.
+func (c *Cluster) StartWriter(ctx context.Context) (*Writer, error) {
+	config, err := c.TLS(ctx)
+	if err != nil {
+		return nil, err
+	}
+	service := c.serviceIP()
+	w := &Writer{
+		prefix:     "writer/" + rand.Text()[:8] + "/",
+		connect:    func() (*clientv3.Client, error) { return c.rig.Connect(c.Host(), service, config) },
+		done:       make(chan struct{}),
+		clusterIDs: map[string]bool{},
+	}
+	ctx, w.cancel = context.WithCancel(ctx)
+	go w.run(ctx)
+	if err := w.AwaitWrites(ctx, 1); err != nil {
+		w.Stop()
+		return nil, err
+	}
+	return w, nil
+}
+
+// Stop ends the writing. What was acknowledged can still be verified.
+func (w *Writer) Stop() {
+	w.cancel()
+	<-w.done
+}
+
+// Acknowledged is the number of writes that the cluster has acknowledged.
+func (w *Writer) Acknowledged() int {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	return w.acknowledged
+}
+
+// LongestGap is the longest time between two acknowledgements.
+func (w *Writer) LongestGap() time.Duration {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	return w.longestGap
+}
+
+// AwaitWrites waits for n more acknowledgements.
+func (w *Writer) AwaitWrites(ctx context.Context, n int) error {
+	want := w.Acknowledged() + n
+	return Await(ctx, "writes through the Service", func(context.Context) error {
+		w.mu.Lock()
+		defer w.mu.Unlock()
+		if w.acknowledged < want {
+			return fmt.Errorf("%d of %d are acknowledged; the last error: %v", w.acknowledged, want, w.lastErr) //nolint:errorlint // it may be nil
+		}
+		return nil
+	})
+}
+
+// Kept checks that the store behind kv holds every acknowledged write, and that no other cluster acknowledged one.
+func (w *Writer) Kept(ctx context.Context, kv clientv3.KV) error {
+	w.mu.Lock()
+	want, writtenTo := w.acknowledged, slices.Sorted(maps.Keys(w.clusterIDs))
+	w.mu.Unlock()
+
+	found, err := kv.Get(ctx, w.key(0), clientv3.WithRange(w.key(want)), clientv3.WithCountOnly())
+	if err != nil {
+		return err
+	}
+	if id := hex(found.Header.ClusterId); !slices.Equal(writtenTo, []string{id}) {
+		return fmt.Errorf("the cluster ID is %s, and writes were acknowledged by %v", id, writtenTo)
+	}
+	if found.Count != int64(want) {
+		return fmt.Errorf("only %d of %d acknowledged writes are there", found.Count, want)
+	}
+	return nil
+}
+
+func (w *Writer) stopped() bool {
+	select {
+	case <-w.done:
+		return true
+	default:
+		return false
+	}
+}
+
+func (w *Writer) run(ctx context.Context) {
+	defer close(w.done)
+	for pause(ctx, writeInterval) {
+		etcd, err := w.connect()
+		if err != nil {
+			w.fail(err)
+			continue
+		}
+		for heard := time.Now(); time.Since(heard) < deadAfter && pause(ctx, writeInterval); {
+			if w.write(ctx, etcd) {
+				heard = time.Now()
+			}
+		}
+		_ = etcd.Close()
+	}
+}
+
+func (w *Writer) write(ctx context.Context, kv clientv3.KV) bool {
+	ctx, cancel := context.WithTimeout(ctx, writeTimeout)
+	defer cancel()
+	response, err := kv.Put(ctx, w.key(w.Acknowledged()), time.Now().Format(time.RFC3339Nano))
+	if err != nil {
+		w.fail(err)
+		return false
+	}
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	now := time.Now()
+	if w.acknowledged > 0 {
+		w.longestGap = max(w.longestGap, now.Sub(w.lastAt))
+	}
+	w.acknowledged++
+	w.lastAt = now
+	w.clusterIDs[hex(response.Header.ClusterId)] = true
+	return true
+}
+
+func (w *Writer) fail(err error) {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	w.lastErr = err
+}
+
+func (w *Writer) key(n int) string { return fmt.Sprintf("%s%08d", w.prefix, n) }
