@@ -7,10 +7,61 @@ rules:
 - apiGroups:
   - ""
   resources:
-  - persistentvolumeclaims
-  - pods
+  - configmaps
+  verbs:
+  - create
+  - delete
+  - get
+  - list
+  - update
+  - watch
+- apiGroups:
+  - ""
+  resources:
+  - events
   verbs:
   - list
+- apiGroups:
+  - ""
+  resources:
+  - nodes
+  verbs:
+  - get
+  - list
+  - watch
+- apiGroups:
+  - ""
+  resources:
+  - persistentvolumeclaims
+  - secrets
+  - services
+  verbs:
+  - create
+  - delete
+  - get
+  - list
+  - patch
+  - watch
+- apiGroups:
+  - ""
+  resources:
+  - persistentvolumes
+  verbs:
+  - get
+- apiGroups:
+  - ""
+  resources:
+  - pods
+  verbs:
+  - delete
+  - list
+  - watch
+- apiGroups:
+  - ""
+  resources:
+  - pods/eviction
+  verbs:
+  - create
 - apiGroups:
   - apiextensions.k8s.io
   resourceNames:
@@ -19,6 +70,25 @@ rules:
   - customresourcedefinitions
   verbs:
   - get
+- apiGroups:
+  - apiextensions.k8s.io
+  resourceNames:
+  - etcdclusters.quorate.io
+  resources:
+  - customresourcedefinitions
+  verbs:
+  - get
+- apiGroups:
+  - apps
+  resources:
+  - statefulsets
+  verbs:
+  - create
+  - delete
+  - get
+  - list
+  - patch
+  - watch
 - apiGroups:
   - etcd.database.coreos.com
   resources:
@@ -42,6 +112,17 @@ rules:
   - create
   - patch
 - apiGroups:
+  - policy
+  resources:
+  - poddisruptionbudgets
+  verbs:
+  - create
+  - delete
+  - get
+  - list
+  - patch
+  - watch
+- apiGroups:
   - quorate.io
   resources:
   - etcdclusters
@@ -53,8 +134,21 @@ rules:
   - patch
   - watch
 - apiGroups:
+  - quorate.io
+  resources:
+  - etcdclusters/finalizers
+  verbs:
+  - update
+- apiGroups:
+  - quorate.io
+  resources:
+  - etcdclusters/status
+  verbs:
+  - patch
+- apiGroups:
   - storage.k8s.io
   resources:
   - storageclasses
   verbs:
   - list
+  - watch

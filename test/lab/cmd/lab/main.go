@@ -44,7 +44,11 @@ func (c *cli) root() *cobra.Command {
 
 	run := c.command("run PROGRAM [ARG...]", "Run a program on the lab's network, with kubectl and etcdctl at hand", some, become)
 	run.Flags().SetInterspersed(false)
-	root.AddCommand(tools(), c.up(), c.down(), run,
+	check := &cobra.Command{
+		Use: "check", Short: "Say why this machine cannot run a lab, if it cannot", Args: cobra.NoArgs,
+		RunE: func(*cobra.Command, []string) error { return lab.Check() },
+	}
+	root.AddCommand(check, tools(), c.up(), c.down(), run,
 		c.command("kubeconfig", "Print the path of a kubeconfig for the host", cobra.NoArgs,
 			func(_ context.Context, l *lab.Lab, _ []string) error {
 				_, err := fmt.Println(l.Kubeconfig())

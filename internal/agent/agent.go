@@ -1,0 +1,172 @@
+// Package agent is PID 1 in a member's container. It starts etcd on a sound disk at once, and on a blank one
+// only by the operator's grant. It knows nothing of Kubernetes, so members come back with the operator down.
+package agent
+
+import (
+	"context"
+	"crypto/rand"
+	"errors"
+	"log/slog"
+	"sync"
+	"time"
+
+	"golang.org/x/sync/errgroup"
+
+	"github.com/quorate-io/quorate/internal/cluster"
+	"github.com/quorate-io/quorate/internal/datadir"
+)
+
+// Config is what a member's pod tells its agent.
+type Config struct {
+	Volume datadir.Volume
+	TLSDir string
+	// ClientTLS is whether clients use mutual TLS or plain HTTP.
+	ClientTLS bool
+	// Etcd is the path of etcd's program.
+	Etcd string
+	// Flags are passed to etcd as they are.
+	Flags []string
+	// Defaults, each NAME=VALUE, are passed too unless the user set that flag or its variable.
+	Defaults []string
+	// Inspect reads the volume, out of process.
+	Inspect func(context.Context, datadir.Depth) cluster.Disk
+}
+
+// Agent supervises one member.
+type Agent struct {
+	Config
+	log  *slog.Logger
+	etcd *localEtcd
+	// wake tells the supervisor that an order has come.
+	wake chan struct{}
+
+	mu   sync.Mutex
+	disk cluster.Disk
+	// grant is held from its acceptance until etcd answers or ends.
+	grant     *cluster.Grant
+	process   cluster.Process
+	startedAt time.Time
+	// servedAt is when etcd last showed that it is a voter with quorum. It is zero while etcd does not run.
+	servedAt                    time.Time
+	withdrawnUntil, haltedUntil time.Time
+}
+
+// Run supervises the member until ctx ends, and then stops etcd gently.
+func Run(ctx context.Context, config Config, log *slog.Logger) error {
+	a := &Agent{
+		Config: config, log: log, etcd: newLocalEtcd(config),
+		wake: make(chan struct{}, 1), disk: cluster.Disk{State: cluster.DiskUnknown},
+	}
+	// The servers outlive ctx, since etcd serves on for a moment after the pod is told to stop.
+	serving, stopServing := context.WithCancel(context.WithoutCancel(ctx))
+	group, failed := errgroup.WithContext(ctx)
+	group.Go(func() error { return a.serveOperator(serving) })
+	group.Go(func() error { return a.serveProbes(serving) })
+	group.Go(func() error {
+		defer stopServing()
+		a.supervise(failed)
+		return nil
+	})
+	return group.Wait()
+}
+
+// report asks etcd afresh, since the operator's safety checks rest on the answer.
+func (a *Agent) report(ctx context.Context) cluster.Report {
+	var etcd *cluster.Etcd
+	if a.snapshot().Process.Running {
+		etcd = a.etcd.describe(ctx)
+	}
+	report := a.snapshot()
+	if report.Process.Running {
+		report.Etcd = etcd
+	}
+	return report
+}
+
+func (a *Agent) snapshot() cluster.Report {
+	a.mu.Lock()
+	defer a.mu.Unlock()
+	process := a.process
+	process.Granted = a.grant != nil
+	if process.Running {
+		process.Uptime = time.Since(a.startedAt)
+	}
+	return cluster.Report{
+		Member: a.Volume.Owner.Member, Disk: a.disk, Process: process, Withdrawn: time.Now().Before(a.withdrawnUntil),
+	}
+}
+
+// ready holds through an election, so that a change of leader does not empty the client Service.
+func (a *Agent) ready() bool {
+	const election = 3 * time.Second
+	a.mu.Lock()
+	defer a.mu.Unlock()
+	return time.Since(a.servedAt) < election+checkInterval && time.Now().After(a.withdrawnUntil)
+}
+
+func (a *Agent) accept(grant cluster.Grant) error {
+	a.mu.Lock()
+	defer a.mu.Unlock()
+	switch {
+	case a.disk.State != cluster.DiskBlank:
+		return errors.New("the volume is not blank")
+	case a.disk.Volume != grant.Volume:
+		return errors.New("the grant is for another volume")
+	case a.grant != nil:
+		return errors.New("a grant is already held")
+	}
+	a.grant = &grant
+	a.nudge()
+	return nil
+}
+
+func (a *Agent) withdraw(halt bool) {
+	a.mu.Lock()
+	defer a.mu.Unlock()
+	a.withdrawnUntil = time.Now().Add(cluster.WithdrawalLease)
+	if halt {
+		a.haltedUntil = a.withdrawnUntil
+	}
+	a.nudge()
+}
+
+func (a *Agent) halted() bool {
+	a.mu.Lock()
+	defer a.mu.Unlock()
+	return time.Now().Before(a.haltedUntil)
+}
+
+func (a *Agent) nudge() {
+	select {
+	case a.wake <- struct{}{}:
+	default:
+	}
+}
+
+// found takes in an inspection, and returns the grant that may be acted on, if there is one.
+func (a *Agent) found(disk cluster.Disk) *cluster.Grant {
+	a.mu.Lock()
+	defer a.mu.Unlock()
+	if disk.State == cluster.DiskBlank && disk.Volume == "" {
+		if disk.Volume = a.disk.Volume; disk.Volume == "" {
+			disk.Volume = rand.Text()
+		}
+	}
+	if disk.State != a.disk.State || disk.Cause != a.disk.Cause {
+		a.log.Info("read the volume", "state", disk.State, "cause", disk.Cause, "lastIndex", disk.LastIndex)
+	}
+	if a.grant != nil && a.grant.Volume != disk.Volume {
+		a.grant = nil
+	}
+	if disk.State == cluster.DiskBlank && a.disk.Identity != (cluster.Identity{}) {
+		a.process = cluster.Process{} // how etcd ended on the old data says nothing of the next
+	}
+	a.disk = disk
+	return a.grant
+}
+
+func (a *Agent) update(change func()) {
+	a.mu.Lock()
+	defer a.mu.Unlock()
+	change()
+}

@@ -1,0 +1,212 @@
+package agent
+
+import (
+	"bufio"
+	"context"
+	"crypto/tls"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"net"
+	"net/http"
+	"regexp"
+	"slices"
+	"strings"
+	"sync"
+	"time"
+
+	pb "go.etcd.io/etcd/api/v3/etcdserverpb"
+	"google.golang.org/grpc"
+	grpcbackoff "google.golang.org/grpc/backoff"
+	"google.golang.org/grpc/connectivity"
+	"google.golang.org/grpc/credentials/insecure"
+
+	"github.com/quorate-io/quorate/internal/cluster"
+	"github.com/quorate-io/quorate/internal/wire"
+)
+
+// callTimeout bounds each question to etcd. Without quorum some are never answered.
+const callTimeout = 700 * time.Millisecond
+
+// localEtcd is a client of the etcd in this pod.
+type localEtcd struct {
+	config Config
+	http   *http.Client
+
+	mu   sync.Mutex
+	conn *grpc.ClientConn
+}
+
+var localAddress = fmt.Sprintf("127.0.0.1:%d", cluster.ClientPort)
+
+func newLocalEtcd(config Config) *localEtcd {
+	e := &localEtcd{config: config}
+	dial := func(ctx context.Context, _, _ string) (net.Conn, error) { return e.dial(ctx, "http/1.1") }
+	e.http = &http.Client{Transport: &http.Transport{DialContext: dial, DisableCompression: true}, Timeout: callTimeout}
+	return e
+}
+
+// dial does the TLS itself, for gRPC and HTTP alike, so that each connection reads the certificates anew.
+func (e *localEtcd) dial(ctx context.Context, protocol string) (net.Conn, error) {
+	if !e.config.ClientTLS {
+		return new(net.Dialer).DialContext(ctx, "tcp", localAddress)
+	}
+	config, err := e.config.loadTLS(wire.AdminCert, wire.AdminKey)
+	if err != nil {
+		return nil, err
+	}
+	config.NextProtos = []string{protocol}
+	return (&tls.Dialer{Config: config}).DialContext(ctx, "tcp", localAddress)
+}
+
+// reset gives a new run of etcd a connection with no backoff behind it.
+func (e *localEtcd) reset() {
+	conn, err := grpc.NewClient("passthrough:///"+localAddress,
+		grpc.WithTransportCredentials(insecure.NewCredentials()),
+		grpc.WithContextDialer(func(ctx context.Context, _ string) (net.Conn, error) { return e.dial(ctx, "h2") }),
+		grpc.WithConnectParams(grpc.ConnectParams{
+			Backoff:           grpcbackoff.Config{BaseDelay: startInterval, Multiplier: 1.1, MaxDelay: checkInterval},
+			MinConnectTimeout: time.Minute,
+		}))
+	if err != nil {
+		panic(err) // the target and the options are constants
+	}
+	e.mu.Lock()
+	defer e.mu.Unlock()
+	if e.conn != nil {
+		_ = e.conn.Close()
+	}
+	e.conn = conn
+}
+
+func (e *localEtcd) connection() *grpc.ClientConn {
+	e.mu.Lock()
+	defer e.mu.Unlock()
+	return e.conn
+}
+
+// connected reports whether etcd has got far enough to speak to clients.
+func (e *localEtcd) connected() bool { return e.connection().GetState() == connectivity.Ready }
+
+func (e *localEtcd) status(ctx context.Context) (*pb.StatusResponse, error) {
+	ctx, cancel := context.WithTimeout(ctx, callTimeout)
+	defer cancel()
+	return pb.NewMaintenanceClient(e.connection()).Status(ctx, &pb.StatusRequest{})
+}
+
+// peers reads the member list through quorum, which is also the test of a voter that serves.
+// Unlike etcd's own probes, it passes under an alarm, when reads and deletes are what mend the cluster.
+func (e *localEtcd) peers(ctx context.Context, status *pb.StatusResponse) []cluster.Peer {
+	if status.IsLearner || status.Leader == 0 {
+		return nil
+	}
+	ctx, cancel := context.WithTimeout(ctx, callTimeout)
+	defer cancel()
+	list, err := pb.NewClusterClient(e.connection()).MemberList(ctx, &pb.MemberListRequest{Linearizable: true})
+	if err != nil {
+		return nil
+	}
+	peers := make([]cluster.Peer, len(list.Members))
+	for i, m := range list.Members {
+		peers[i] = cluster.Peer{ID: cluster.ID(m.ID), URL: strings.Join(m.PeerURLs, ","), Learner: m.IsLearner, Started: m.Name != ""}
+	}
+	return peers
+}
+
+// describe returns etcd's part of a report, or nil if it does not answer.
+func (e *localEtcd) describe(ctx context.Context) *cluster.Etcd {
+	// A starting etcd accepts connections and says nothing. Waiting for that would slow every pass of the operator.
+	if !e.connected() {
+		return nil
+	}
+	status, err := e.status(ctx)
+	if err != nil {
+		return nil
+	}
+	etcd := &cluster.Etcd{
+		Version: lenientVersion(status.Version), StorageVersion: lenientVersion(status.StorageVersion),
+		Leader: leads(status), Learner: status.IsLearner, Size: status.DbSize, Peers: e.peers(ctx, status),
+	}
+	if downgrade := status.DowngradeInfo; downgrade.GetEnabled() {
+		etcd.Downgrade = lenientVersion(downgrade.TargetVersion)
+	}
+	for _, problem := range status.Errors {
+		if _, alarm, ok := strings.Cut(problem, "alarm:"); ok && !slices.Contains(etcd.Alarms, strings.TrimSpace(alarm)) {
+			etcd.Alarms = append(etcd.Alarms, strings.TrimSpace(alarm))
+		}
+	}
+	slices.Sort(etcd.Alarms)
+	if len(etcd.Peers) > 0 {
+		etcd.ClusterVersion = e.clusterVersion(ctx)
+	}
+	if etcd.Leader {
+		e.markHeard(ctx, etcd.Peers)
+	}
+	return etcd
+}
+
+func leads(status *pb.StatusResponse) bool { return status.Leader == status.Header.MemberId }
+
+func lenientVersion(text string) cluster.Version {
+	version, _ := cluster.ParseVersion(text) // etcd gives none, or "not_decided", when it has none
+	return version
+}
+
+func (e *localEtcd) clusterVersion(ctx context.Context) cluster.Version {
+	var versions struct {
+		Cluster string `json:"etcdcluster"`
+	}
+	if err := e.get(ctx, "/version", func(body io.Reader) error { return json.NewDecoder(body).Decode(&versions) }); err != nil {
+		return cluster.Version{}
+	}
+	return lenientVersion(versions.Cluster)
+}
+
+var activePeer = regexp.MustCompile(`^etcd_network_active_peers\{.*Remote="([0-9a-f]+)".*\} 1$`)
+
+// markHeard notes the peers to which etcd has a link. Only its metrics tell.
+func (e *localEtcd) markHeard(ctx context.Context, peers []cluster.Peer) {
+	// Without the metrics nobody is heard, and the agent's and the kubelet's word still count.
+	_ = e.get(ctx, "/metrics", func(body io.Reader) error {
+		lines := bufio.NewScanner(body)
+		for lines.Scan() {
+			if match := activePeer.FindSubmatch(lines.Bytes()); match != nil {
+				for i := range peers {
+					peers[i].Heard = peers[i].Heard || peers[i].ID.String() == string(match[1])
+				}
+			}
+		}
+		return lines.Err()
+	})
+}
+
+func (e *localEtcd) get(ctx context.Context, path string, read func(io.Reader) error) error {
+	request, err := http.NewRequestWithContext(ctx, http.MethodGet, "http://"+localAddress+path, nil)
+	if err != nil {
+		return err
+	}
+	response, err := e.http.Do(request)
+	if err != nil {
+		return err
+	}
+	return errors.Join(read(response.Body), response.Body.Close())
+}
+
+// handOver passes leadership to another voter, if this member leads. etcd would do so as it stops,
+// but only after it has waited for its clients. If it fails, there is an election.
+func (e *localEtcd) handOver(ctx context.Context) {
+	status, err := e.status(ctx)
+	if err != nil || !leads(status) {
+		return
+	}
+	peers := e.peers(ctx, status)
+	e.markHeard(ctx, peers)
+	i := slices.IndexFunc(peers, func(p cluster.Peer) bool { return p.Heard && !p.Learner })
+	if i < 0 {
+		return
+	}
+	ctx, cancel := context.WithTimeout(ctx, 2*callTimeout)
+	defer cancel()
+	_, _ = pb.NewMaintenanceClient(e.connection()).MoveLeader(ctx, &pb.MoveLeaderRequest{TargetID: uint64(peers[i].ID)})
+}

@@ -1,0 +1,93 @@
+package agent
+
+import (
+	"fmt"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/quorate-io/quorate/internal/cluster"
+	"github.com/quorate-io/quorate/internal/wire"
+)
+
+// flags is etcd's command line. Only a grant can make it say new: without one,
+// an etcd that found no log after all would have no cluster to join, and exit.
+func (c Config) flags(grant *cluster.Grant, environ []string) []string {
+	owner := c.Volume.Owner
+	file := func(name string) string { return filepath.Join(c.TLSDir, name) }
+	scheme := c.scheme()
+	flags := []string{
+		"--name=" + owner.Member,
+		"--data-dir=" + c.Volume.DataDir(),
+		fmt.Sprintf("--listen-client-urls=%s://0.0.0.0:%d", scheme, cluster.ClientPort),
+		fmt.Sprintf("--advertise-client-urls=%s://%s.%s.%s.svc:%d",
+			scheme, owner.Cluster.Pod(owner.Member), owner.Cluster.Name, owner.Cluster.Namespace, cluster.ClientPort),
+		fmt.Sprintf("--listen-peer-urls=https://0.0.0.0:%d", cluster.PeerPort),
+		"--initial-advertise-peer-urls=" + owner.Cluster.PeerURL(owner.Member),
+		"--peer-cert-file=" + file(wire.PeerCert), "--peer-key-file=" + file(wire.PeerKey),
+		"--peer-trusted-ca-file=" + file(wire.CAFile), "--peer-client-cert-auth", "--peer-cert-allowed-cn=" + wire.PeerName,
+	}
+	if c.ClientTLS {
+		flags = append(flags, "--cert-file="+file(wire.ServerCert), "--key-file="+file(wire.ServerKey),
+			"--trusted-ca-file="+file(wire.CAFile), "--client-cert-auth")
+	}
+	flags = slices.Concat(flags, c.bootstrapFlags(grant), c.Flags)
+	for _, setting := range c.Defaults {
+		name := flagName(setting)
+		if !hasFlag(flags, name) && !slices.ContainsFunc(environ, func(v string) bool { return flagOfVariable(v) == name }) {
+			flags = append(flags, "--"+setting)
+		}
+	}
+	return flags
+}
+
+func (c Config) bootstrapFlags(grant *cluster.Grant) []string {
+	owner := c.Volume.Owner
+	ownURL := owner.Cluster.PeerURL(owner.Member)
+	members := []string{owner.Member + "=" + ownURL}
+	if grant != nil && len(grant.Peers) == 0 {
+		return []string{"--initial-cluster-state=new", "--initial-cluster-token=" + grant.Identity.Token, "--initial-cluster=" + members[0]}
+	}
+	if grant != nil {
+		for _, peer := range grant.Peers {
+			if peer.URL != ownURL {
+				members = append(members, peer.ID.String()+"="+peer.URL)
+			}
+		}
+	}
+	return []string{"--initial-cluster-state=existing", "--initial-cluster=" + strings.Join(members, ",")}
+}
+
+func (c Config) scheme() string {
+	if c.ClientTLS {
+		return "https"
+	}
+	return "http"
+}
+
+// environment drops the variables that repeat a flag, at which etcd would exit,
+// and the reserved ones, which admission cannot see when they come through envFrom.
+func environment(environ, flags []string) []string {
+	return slices.DeleteFunc(slices.Clone(environ), func(variable string) bool {
+		name := flagOfVariable(variable)
+		return name != "" && (wire.Reserved(name) || hasFlag(flags, name))
+	})
+}
+
+// flagOfVariable returns the flag that ETCD_SOME_NAME=value stands for, or nothing for any other variable.
+func flagOfVariable(variable string) string {
+	name, ok := strings.CutPrefix(flagName(variable), "ETCD_")
+	if !ok {
+		return ""
+	}
+	return strings.ReplaceAll(strings.ToLower(name), "_", "-")
+}
+
+func flagName(setting string) string {
+	name, _, _ := strings.Cut(strings.TrimLeft(setting, "-"), "=")
+	return name
+}
+
+func hasFlag(flags []string, name string) bool {
+	return slices.ContainsFunc(flags, func(flag string) bool { return flagName(flag) == name })
+}

@@ -1,0 +1,126 @@
+package controller
+
+import (
+	"sync"
+	"time"
+
+	"k8s.io/apimachinery/pkg/types"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	"github.com/quorate-io/quorate/api/v1alpha1"
+	"github.com/quorate-io/quorate/internal/plan"
+	"github.com/quorate-io/quorate/internal/remote"
+)
+
+const (
+	passTimeout = 30 * time.Second
+	// An agent's state raises no event, so it is polled: between these intervals, by how long nothing has changed.
+	briskInterval = 100 * time.Millisecond
+	restInterval  = 5 * time.Second
+	// repairLease is how long one repair may count against the cap, so that a slow one does not starve the fleet.
+	repairLease = 15 * time.Minute
+)
+
+// memory is what the operator keeps of a cluster between passes. Losing it costs time and nothing else.
+// Only the cluster's own pass touches it.
+type memory struct {
+	uid    types.UID
+	timers plan.Timers
+	// status is the one last written, which the cache may not show yet.
+	status v1alpha1.EtcdClusterStatus
+
+	// state is the last reason and message, and since is when they first came.
+	state   string
+	since   time.Time
+	settled bool
+	// stepped is true if the last pass took a new step, and announced is the last step that got an Event.
+	stepped   bool
+	announced string
+
+	refusal refusal
+
+	remote *remote.Client
+	// remoteFrom is the version of the Secret that remote was made from.
+	remoteFrom string
+	// certified names the Secrets' versions and the hour at which their certificates were last found good.
+	certified string
+}
+
+// refusal is the API server's rejection of a revision's StatefulSet. It lapses, since a quota or a policy may change.
+type refusal struct {
+	revision, cause string
+	until           time.Time
+}
+
+// pause is the time to the next pass.
+func (m *memory) pause(now time.Time, unfinished bool) time.Duration {
+	stepped := m.stepped
+	m.stepped = false
+	switch {
+	case unfinished:
+		return 5 * briskInterval
+	case stepped:
+		return time.Millisecond
+	case m.settled:
+		return restInterval
+	}
+	return min(max(now.Sub(m.since)/20, briskInterval), restInterval)
+}
+
+// fleet is what is shared between the passes of all clusters.
+type fleet struct {
+	maxRepairs int
+
+	mu       sync.Mutex
+	memories map[types.NamespacedName]*memory
+	// repairs holds since when each repairing cluster has counted against the cap.
+	repairs map[types.NamespacedName]time.Time
+}
+
+func newFleet(maxRepairs int) *fleet {
+	return &fleet{maxRepairs: maxRepairs, memories: map[types.NamespacedName]*memory{}, repairs: map[types.NamespacedName]time.Time{}}
+}
+
+func (f *fleet) recall(resource *v1alpha1.EtcdCluster) *memory {
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	key := client.ObjectKeyFromObject(resource)
+	if m := f.memories[key]; m == nil || m.uid != resource.UID {
+		f.memories[key] = &memory{uid: resource.UID, status: resource.Status}
+	}
+	return f.memories[key]
+}
+
+func (f *fleet) forget(key types.NamespacedName) {
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	if m := f.memories[key]; m != nil && m.remote != nil {
+		m.remote.Close()
+	}
+	delete(f.memories, key)
+	delete(f.repairs, key)
+}
+
+// setRepairing notes whether a cluster repairs, and reports false if it would and the cap is reached.
+func (f *fleet) setRepairing(key types.NamespacedName, repairing bool, now time.Time) bool {
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	if !repairing {
+		delete(f.repairs, key)
+		return true
+	}
+	if _, holds := f.repairs[key]; holds {
+		return true
+	}
+	counted := 0
+	for _, since := range f.repairs {
+		if now.Sub(since) < repairLease {
+			counted++
+		}
+	}
+	if counted >= f.maxRepairs {
+		return false
+	}
+	f.repairs[key] = now
+	return true
+}

@@ -1,0 +1,126 @@
+package controller
+
+import (
+	"context"
+	"slices"
+	"strings"
+
+	corev1 "k8s.io/api/core/v1"
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	scheduling "k8s.io/component-helpers/scheduling/corev1"
+	"k8s.io/component-helpers/scheduling/corev1/nodeaffinity"
+	ctrl "sigs.k8s.io/controller-runtime"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	"github.com/quorate-io/quorate/internal/cluster"
+)
+
+func nodeOf(node *corev1.Node) cluster.Node {
+	return cluster.Node{
+		Name: node.Name, Zone: node.Labels[corev1.LabelTopologyZone], Cordoned: node.Spec.Unschedulable,
+		Ready: slices.ContainsFunc(node.Status.Conditions, func(c corev1.NodeCondition) bool {
+			return c.Type == corev1.NodeReady && c.Status == corev1.ConditionTrue
+		}),
+	}
+}
+
+// locate returns a member's node, and whether no Node is left that can reach its data.
+func (p *pass) locate(ctx context.Context, reader client.Reader, member string) (_ *cluster.Node, stranded bool, _ error) {
+	pod := p.pod(member)
+	if pod == nil && p.resource.Spec.Hibernate {
+		return nil, false, nil
+	}
+	if pod == nil || pod.Spec.NodeName == "" {
+		return p.homeOf(ctx, reader, p.claims[member])
+	}
+	var node corev1.Node
+	if err := reader.Get(ctx, client.ObjectKey{Name: pod.Spec.NodeName}, &node); !apierrors.IsNotFound(err) {
+		return new(nodeOf(&node)), false, err
+	}
+	deleted := &cluster.Node{Name: pod.Spec.NodeName, Deleted: true}
+	if p.record.Member(member).Ephemeral {
+		return deleted, true, nil
+	}
+	_, stranded, err := p.homeOf(ctx, reader, p.claims[member])
+	return deleted, stranded, err
+}
+
+// homeOf returns the best node that can mount a claim's volume. It returns no node for a volume that can go anywhere.
+func (p *pass) homeOf(ctx context.Context, reader client.Reader, claim *corev1.PersistentVolumeClaim) (_ *cluster.Node, stranded bool, _ error) {
+	if claim == nil || claim.Spec.VolumeName == "" {
+		return nil, false, nil
+	}
+	var volume corev1.PersistentVolume
+	if err := p.live.Get(ctx, client.ObjectKey{Name: claim.Spec.VolumeName}, &volume); err != nil {
+		return nil, false, client.IgnoreNotFound(err)
+	}
+	if volume.Spec.NodeAffinity == nil || volume.Spec.NodeAffinity.Required == nil {
+		return nil, false, nil
+	}
+	allowed := nodeaffinity.NewLazyErrorNodeSelector(volume.Spec.NodeAffinity.Required)
+	canMount := func(node *corev1.Node) bool {
+		matches, err := allowed.Match(node)
+		return matches || err != nil
+	}
+	// The cache is enough to find a home. That there is none must be read from the given reader.
+	homes, err := nodesWhere(ctx, p.client, canMount)
+	if err == nil && len(homes) == 0 {
+		homes, err = nodesWhere(ctx, reader, canMount)
+	}
+	if err != nil || len(homes) == 0 {
+		return nil, err == nil, err
+	}
+	for _, better := range []func(cluster.Node) bool{usable, func(n cluster.Node) bool { return !n.Cordoned }} {
+		if i := slices.IndexFunc(homes, better); i >= 0 {
+			return &homes[i], false, nil
+		}
+	}
+	return &homes[0], false, nil
+}
+
+func usable(node cluster.Node) bool { return node.Ready && !node.Cordoned }
+
+// eligibleNodes are those on which the spec lets a member run. They are sought only if two members share a node or zone.
+func (p *pass) eligibleNodes(ctx context.Context, members map[string]cluster.Presence) ([]cluster.Node, error) {
+	if !anyShare(members) {
+		return nil, nil
+	}
+	wish := p.resource.Spec.PodTemplate.Spec
+	required := nodeaffinity.GetRequiredNodeAffinity(&corev1.Pod{Spec: corev1.PodSpec{NodeSelector: wish.NodeSelector, Affinity: wish.Affinity}})
+	repels := func(t *corev1.Taint) bool { return t.Effect != corev1.TaintEffectPreferNoSchedule }
+	return nodesWhere(ctx, p.client, func(node *corev1.Node) bool {
+		matches, err := required.Match(node)
+		_, repelled := scheduling.FindMatchingUntoleratedTaint(ctrl.LoggerFrom(ctx), node.Spec.Taints, wish.Tolerations, repels, true)
+		return err == nil && matches && !repelled && usable(nodeOf(node))
+	})
+}
+
+func anyShare(members map[string]cluster.Presence) bool {
+	nodes, zones := map[string]bool{}, map[string]bool{}
+	for _, m := range members {
+		if m.Node == nil {
+			continue
+		}
+		if nodes[m.Node.Name] || zones[m.Node.Zone] {
+			return true
+		}
+		nodes[m.Node.Name], zones[m.Node.Zone] = true, m.Node.Zone != ""
+	}
+	return false
+}
+
+// nodesWhere returns its nodes by name, so that messages that name one stay the same.
+func nodesWhere(ctx context.Context, reader client.Reader, keep func(*corev1.Node) bool) ([]cluster.Node, error) {
+	var list corev1.NodeList
+	if err := reader.List(ctx, &list, client.UnsafeDisableDeepCopy); err != nil {
+		return nil, err
+	}
+	var nodes []cluster.Node
+	for i := range list.Items {
+		if keep(&list.Items[i]) {
+			nodes = append(nodes, nodeOf(&list.Items[i]))
+		}
+	}
+	slices.SortFunc(nodes, func(a, b cluster.Node) int { return strings.Compare(a.Name, b.Name) })
+	return nodes, nil
+}

@@ -1,0 +1,130 @@
+package controller
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"strings"
+	"time"
+
+	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/api/equality"
+	"k8s.io/apimachinery/pkg/api/meta"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	ctrl "sigs.k8s.io/controller-runtime"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	"github.com/quorate-io/quorate/api/v1alpha1"
+	"github.com/quorate-io/quorate/internal/plan"
+	"github.com/quorate-io/quorate/internal/remote"
+)
+
+// report is the one place that turns an outcome into log lines, Events and status.
+func (p *pass) report(ctx context.Context, result outcome) error {
+	told := result.asTold()
+	p.reportStep(result)
+
+	m := p.memory
+	if state := told.Reason + ": " + told.Message; state != m.state {
+		m.state, m.since = state, time.Now()
+		ctrl.LoggerFrom(ctx).Info(told.Message, "reason", told.Reason)
+	}
+	m.settled = told.Outlook == plan.Settled || told.Outlook == plan.Resting
+
+	status := p.status(told, result.blind)
+	stripped := p.resource.Status.ObservedGeneration <= 0
+	if equality.Semantic.DeepEqual(status, m.status) && !stripped {
+		return nil
+	}
+	update := &v1alpha1.EtcdCluster{
+		TypeMeta:   metav1.TypeMeta{APIVersion: v1alpha1.GroupVersion.String(), Kind: "EtcdCluster"},
+		ObjectMeta: metav1.ObjectMeta{Namespace: p.resource.Namespace, Name: p.resource.Name, UID: p.resource.UID},
+		Status:     status,
+	}
+	patch, err := applyPatch(update)
+	if err == nil {
+		err = p.client.Status().Patch(ctx, update.DeepCopy(), patch, client.ForceOwnership)
+	}
+	if err != nil {
+		return fmt.Errorf("writing the status: %w", err)
+	}
+	p.reportChanges(m.status, status)
+	m.status = status
+	return nil
+}
+
+// asTold is the decision with what went wrong in carrying it out.
+func (o outcome) asTold() plan.Decision {
+	told := o.Decision
+	for _, err := range []error{o.stepErr, o.upkeepErr} {
+		blocked, isObstacle := errors.AsType[*obstacle](err)
+		switch {
+		case err == nil || told.Outlook == plan.Stalled:
+		case isObstacle:
+			told.Outlook, told.Reason, told.Message = plan.Stalled, blocked.reason, blocked.message
+		case !overtaken(err):
+			told.Outlook = plan.Working
+			told.Message += " (" + strings.ReplaceAll(err.Error(), "\n", "; ") + ")"
+		}
+	}
+	return told
+}
+
+// reportStep announces a step once, however often it has to be repeated.
+func (p *pass) reportStep(result outcome) {
+	if result.Step == nil {
+		if result.Outlook == plan.Settled {
+			p.memory.announced = ""
+		}
+		return
+	}
+	kind, message := corev1.EventTypeNormal, result.Message
+	if err := result.stepErr; errors.Is(err, remote.ErrNotYet) || overtaken(err) {
+		return
+	} else if err != nil {
+		kind, message = corev1.EventTypeWarning, fmt.Sprintf("failed: %s: %v", message, err)
+	}
+	if message == p.memory.announced {
+		return
+	}
+	p.memory.announced, p.memory.stepped = message, result.stepErr == nil
+	if save, isSave := result.Step.(plan.Save); !isSave || !save.Routine || result.stepErr != nil {
+		p.announce(kind, result.Reason, message)
+	}
+}
+
+// reportChanges gives an Event to each turn of a condition that a person would want to know of.
+func (p *pass) reportChanges(before, after v1alpha1.EtcdClusterStatus) {
+	for _, news := range []struct {
+		condition string
+		status    metav1.ConditionStatus
+		kind      string
+	}{
+		{v1alpha1.ConditionReady, metav1.ConditionTrue, corev1.EventTypeNormal},
+		{v1alpha1.ConditionAvailable, metav1.ConditionFalse, corev1.EventTypeWarning},
+		{v1alpha1.ConditionStalled, metav1.ConditionTrue, corev1.EventTypeWarning},
+		{v1alpha1.ConditionSpread, metav1.ConditionFalse, corev1.EventTypeWarning},
+		{v1alpha1.ConditionDurable, metav1.ConditionFalse, corev1.EventTypeWarning},
+	} {
+		was, is := meta.FindStatusCondition(before.Conditions, news.condition), meta.FindStatusCondition(after.Conditions, news.condition)
+		if is == nil || is.Status != news.status || is.Reason == string(plan.NotAdmitting) || is.Reason == string(plan.Asleep) {
+			continue
+		}
+		if was == nil || was.Status != is.Status || was.Reason != is.Reason {
+			p.announce(news.kind, is.Reason, is.Message)
+		}
+	}
+	if n := p.resource.Spec.Replicas; n > 0 && n%2 == 0 && before.ObservedGeneration != after.ObservedGeneration {
+		p.announce(corev1.EventTypeWarning, "EvenReplicas", fmt.Sprintf("%d voters tolerate no more failures than %d do", n, n-1))
+	}
+}
+
+func (p *pass) announce(kind, reason, message string) {
+	// The recorder folds Events that differ only in their message into the first, so the action tells them apart.
+	const maxAction, maxNote = 128, 1024
+	p.events.Eventf(p.resource, nil, kind, reason, clip(message, maxAction), "%s", clip(message, maxNote))
+}
+
+func clip(text string, limit int) string {
+	return strings.ToValidUTF8(text[:min(len(text), limit)], "")
+}

@@ -1,0 +1,28 @@
+package pki
+
+import (
+	"github.com/quorate-io/quorate/internal/cluster"
+	"github.com/quorate-io/quorate/internal/wire"
+)
+
+// Peer is shared by all members, towards each other and as agents. Its wildcard covers
+// every member's Service, so that a new member needs no new certificate.
+func Peer(name cluster.Name) Profile {
+	return Profile{CommonName: wire.PeerName, Hosts: []string{name.PeerHost("*")}}
+}
+
+// Server is what members show to clients, under every name of both Services.
+func Server(name cluster.Name, domain string) Profile {
+	hosts := []string{"localhost"}
+	for _, service := range []string{name.Name + "-client", name.Name, "*." + name.Name} {
+		inNamespace := service + "." + name.Namespace
+		hosts = append(hosts, service, inNamespace, inNamespace+".svc", inNamespace+".svc."+domain)
+	}
+	return Profile{CommonName: "quorate:server", Hosts: hosts, Loopback: true}
+}
+
+// Admin is the operator's and the agents'. Its name is root, so that it still works if etcd's auth is turned on.
+func Admin() Profile { return Profile{CommonName: "root", Group: wire.AdminGroup} }
+
+// Client is the one in the Secret for the cluster's clients.
+func Client(name cluster.Name) Profile { return Profile{CommonName: name.Name + "-client"} }

@@ -1,0 +1,115 @@
+// Package remote is the operator's client of a cluster's agents and of its etcd.
+// It dials pods by address, since names sit in caches, and checks whom it reached by certificate.
+package remote
+
+import (
+	"bytes"
+	"context"
+	"crypto/tls"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"net"
+	"net/http"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/quorate-io/quorate/internal/cluster"
+	"github.com/quorate-io/quorate/internal/wire"
+)
+
+const (
+	// dialTimeout is short, since a dead node is silent and every pass would wait for it.
+	dialTimeout = 600 * time.Millisecond
+	// reportTimeout leaves an agent time to give up on its etcd and say so.
+	reportTimeout = 2 * time.Second
+	maxReply      = 1 << 20
+)
+
+// ErrNotYet marks a refusal that a later pass will not meet, such as a learner that has not caught up.
+var ErrNotYet = errors.New("not yet")
+
+// Member is where a member is reached.
+type Member struct{ Name, IP string }
+
+func (m Member) address(port int) string { return net.JoinHostPort(m.IP, strconv.Itoa(port)) }
+
+// Client speaks to the members of one cluster, and keeps its connections to their agents.
+type Client struct {
+	tls  *tls.Config
+	http *http.Client
+}
+
+// NewClient returns a client that presents the cluster's admin certificate.
+func NewClient(name cluster.Name, admin *tls.Config) *Client {
+	agents := admin.Clone()
+	agents.ServerName = name.PeerHost("agent")
+	return &Client{tls: admin, http: &http.Client{Transport: &http.Transport{
+		DialContext:     (&net.Dialer{Timeout: dialTimeout}).DialContext,
+		TLSClientConfig: agents, TLSHandshakeTimeout: reportTimeout,
+		MaxIdleConnsPerHost: 1, IdleConnTimeout: time.Minute,
+	}}}
+}
+
+// Close drops the client's idle connections.
+func (c *Client) Close() { c.http.CloseIdleConnections() }
+
+// Report asks a member's agent how it stands.
+func (c *Client) Report(ctx context.Context, m Member) (*cluster.Report, error) {
+	reply, err := c.call(ctx, http.MethodGet, m, wire.RouteReport, nil)
+	if err != nil {
+		return nil, err
+	}
+	var report cluster.Report
+	if err := json.Unmarshal(reply, &report); err != nil {
+		return nil, err
+	}
+	return &report, nil
+}
+
+// Grant lets a member's etcd start on its blank volume.
+func (c *Client) Grant(ctx context.Context, m Member, grant cluster.Grant) error {
+	body, err := json.Marshal(grant)
+	if err == nil {
+		_, err = c.call(ctx, http.MethodPost, m, wire.RouteGrant, body)
+	}
+	return err
+}
+
+// Withdraw takes a member out of service for cluster.WithdrawalLease.
+func (c *Client) Withdraw(ctx context.Context, m Member) error {
+	_, err := c.call(ctx, http.MethodPost, m, wire.RouteWithdraw, nil)
+	return err
+}
+
+// Halt withdraws a member and stops its etcd, for cluster.WithdrawalLease.
+func (c *Client) Halt(ctx context.Context, m Member) error {
+	_, err := c.call(ctx, http.MethodPost, m, wire.RouteHalt, nil)
+	return err
+}
+
+func (c *Client) call(ctx context.Context, method string, m Member, route string, body []byte) ([]byte, error) {
+	ctx, cancel := context.WithTimeout(ctx, reportTimeout)
+	defer cancel()
+	url := "https://" + m.address(wire.AgentPort) + wire.Path(m.Name, route)
+	request, err := http.NewRequestWithContext(ctx, method, url, bytes.NewReader(body))
+	if err != nil {
+		return nil, err
+	}
+	response, err := c.http.Do(request)
+	if err != nil {
+		return nil, err
+	}
+	reply, err := io.ReadAll(io.LimitReader(response.Body, maxReply))
+	switch err := errors.Join(err, response.Body.Close()); {
+	case err != nil:
+		return nil, err
+	case response.StatusCode == http.StatusConflict:
+		return nil, fmt.Errorf("%w: %s", ErrNotYet, strings.TrimSpace(string(reply)))
+	case response.StatusCode != http.StatusOK:
+		return nil, fmt.Errorf("the agent of %s answered %s", m.Name, response.Status)
+	}
+	return reply, nil
+}

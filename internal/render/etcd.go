@@ -1,0 +1,82 @@
+package render
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+	"strconv"
+	"strings"
+
+	corev1 "k8s.io/api/core/v1"
+
+	"github.com/quorate-io/quorate/api/v1alpha1"
+)
+
+const (
+	mebibyte = 1 << 20
+	// logAllowance is room for the write-ahead log: five kept segments of 64 MiB, and those being written.
+	logAllowance = 512 * mebibyte
+	// maxQuota is the largest database that etcd's authors advise.
+	maxQuota = 8 << 30
+
+	quotaFlag     = "quota-backend-bytes"
+	quotaVariable = "ETCD_QUOTA_BACKEND_BYTES"
+)
+
+// Revision names what a member's pod is made from. It sums up the inputs and not the pod,
+// and leaves out the agent's image, so that upgrading the operator restarts nothing.
+func (c Cluster) Revision() string {
+	spec := c.Resource.Spec
+	return digest(struct {
+		Image     string
+		Resources corev1.ResourceRequirements
+		Options   map[string]v1alpha1.OptionValue `json:",omitempty"`
+		Template  v1alpha1.PodTemplate
+		Clients   v1alpha1.ClientTLS
+		Quota     int64
+	}{c.image(), spec.Resources, spec.Options, spec.PodTemplate, spec.TLS.Clients, c.quota()})
+}
+
+func (c Cluster) image() string {
+	return c.Resource.Spec.Image.Repository + ":v" + c.Record.Versions.Target.String()
+}
+
+// quota is the database size at which etcd stops taking writes, or zero if the user sets it. It leaves room for
+// the log and for a second copy of the database, which a defragmentation or a snapshot from the leader needs.
+func (c Cluster) quota() int64 {
+	spec := c.Resource.Spec
+	_, asOption := spec.Options[quotaFlag]
+	asVariable := slices.ContainsFunc(spec.PodTemplate.Spec.Containers, func(container v1alpha1.Container) bool {
+		return container.Name == v1alpha1.ContainerName &&
+			slices.ContainsFunc(container.Env, func(v v1alpha1.EnvVar) bool { return v.Name == quotaVariable })
+	})
+	if asOption || asVariable {
+		return 0
+	}
+	size := max(spec.Storage.Size.Value(), c.Record.VolumeSize)
+	return min(max((size-logAllowance)/2, size/4), maxQuota)
+}
+
+// agentArgs are the agent's flags and, after them, etcd's. None says whether the cluster is new: only a grant does.
+func (c Cluster) agentArgs(member string) []string {
+	spec, version := c.Resource.Spec, c.Record.Versions.Target
+	args := []string{
+		"run", "--namespace=" + c.Resource.Namespace, "--cluster=" + c.Resource.Name, "--member=" + member,
+		"--client-tls=" + strconv.FormatBool(spec.TLS.Clients != v1alpha1.Disabled),
+	}
+	if quota := c.quota(); quota > 0 {
+		args = append(args, fmt.Sprintf("--default=%s=%d", quotaFlag, quota))
+	}
+	// Peers are pinned by the name in their certificate. Their source address proves nothing behind a Service.
+	if version.Minor == 5 {
+		// 3.5 keeps ten times as much log as later minors, more than the allowance.
+		args = append(args, "--default=snapshot-count=10000", "--", "--experimental-peer-skip-client-san-verification")
+	} else {
+		args = append(args, "--", "--peer-skip-client-san-verification", fmt.Sprintf("--max-learners=%d", version.MaxLearners()))
+	}
+	for _, name := range slices.Sorted(maps.Keys(spec.Options)) {
+		// The kubelet would expand $(NAME).
+		args = append(args, "--"+name+"="+strings.ReplaceAll(string(spec.Options[name]), "$", "$$"))
+	}
+	return args
+}

@@ -1,0 +1,113 @@
+package render
+
+import (
+	"encoding/json"
+
+	corev1 "k8s.io/api/core/v1"
+	policyv1 "k8s.io/api/policy/v1"
+	"k8s.io/apimachinery/pkg/api/resource"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/util/intstr"
+	"k8s.io/utils/ptr"
+
+	"github.com/quorate-io/quorate/internal/pki"
+	"github.com/quorate-io/quorate/internal/wire"
+)
+
+// RecordKey is the key of the record in its ConfigMap.
+const RecordKey = "record.json"
+
+// RecordMap holds the record. It is a ConfigMap so that it outlives even the deletion of the CRD.
+func (c Cluster) RecordMap() (*corev1.ConfigMap, error) {
+	data, err := json.MarshalIndent(c.Record, "", "  ")
+	return &corev1.ConfigMap{
+		ObjectMeta: c.lasting(NameOf(c.Resource).Record(), c.selector()),
+		Data:       map[string]string{RecordKey: string(data)},
+	}, err
+}
+
+// Budget lets evictions go only as far as leaves minAvailable ready voters.
+// It is a number, since a percentage would shrink with the pods that are gone.
+func (c Cluster) Budget(minAvailable int) *policyv1.PodDisruptionBudget {
+	return stamped(&policyv1.PodDisruptionBudget{
+		TypeMeta:   metav1.TypeMeta{APIVersion: "policy/v1", Kind: "PodDisruptionBudget"},
+		ObjectMeta: c.owned(c.Resource.Name, c.selector()),
+		Spec: policyv1.PodDisruptionBudgetSpec{
+			MinAvailable: new(intstr.FromInt(minAvailable)),
+			Selector:     &metav1.LabelSelector{MatchLabels: c.selector()},
+		},
+	})
+}
+
+// Claim is a member's claim, of size bytes. If it exists, what cannot change is kept as it is,
+// and its UID is named so that a claim deleted meanwhile is not made again, blank.
+func (c Cluster) Claim(member string, size int64, existing *corev1.PersistentVolumeClaim) *corev1.PersistentVolumeClaim {
+	storage := c.Resource.Spec.Storage
+	claim := &corev1.PersistentVolumeClaim{
+		TypeMeta:   metav1.TypeMeta{APIVersion: "v1", Kind: "PersistentVolumeClaim"},
+		ObjectMeta: c.lasting(member, merged(storage.Labels, c.memberSelector(member))),
+	}
+	claim.Annotations = map[string]string{
+		AnnotationVersion: c.Record.Versions.Target.String(),
+		AnnotationRunning: c.Record.Versions.Running.String(),
+	}
+	claim.Spec.Resources.Requests = corev1.ResourceList{corev1.ResourceStorage: *resource.NewQuantity(size, resource.BinarySI)}
+	stamped(claim)
+
+	from := corev1.PersistentVolumeClaimSpec{StorageClassName: storage.StorageClassName, AccessModes: c.AccessModes(), Selector: storage.Selector}
+	named := ptr.Deref(storage.StorageClassName, "")
+	if existing != nil {
+		from, named, claim.UID = existing.Spec, existing.Annotations[AnnotationClass], existing.UID
+	}
+	if named != "" {
+		claim.Annotations[AnnotationClass] = named
+	}
+	claim.Spec.StorageClassName, claim.Spec.AccessModes, claim.Spec.Selector = from.StorageClassName, from.AccessModes, from.Selector
+	return claim
+}
+
+// AccessModes are those of a new claim.
+func (c Cluster) AccessModes() []corev1.PersistentVolumeAccessMode {
+	if modes := c.Resource.Spec.Storage.AccessModes; len(modes) > 0 {
+		return modes
+	}
+	return []corev1.PersistentVolumeAccessMode{corev1.ReadWriteOnce}
+}
+
+// AuthorityName is the name of the Secret that holds a cluster's CA.
+func AuthorityName(cluster string) string { return cluster + "-cluster-ca" }
+
+// MembersTLSName is the name of the Secret that a cluster's members mount.
+func MembersTLSName(cluster string) string { return cluster + "-members-tls" }
+
+// ClientTLSName is the name of the Secret for a cluster's clients.
+func ClientTLSName(cluster string) string { return cluster + "-client-tls" }
+
+// Authority holds the CA. It outlives the resource, so that clients' certificates do too.
+func (c Cluster) Authority(ca pki.Pair) *corev1.Secret {
+	return secret(c.lasting(AuthorityName(c.Resource.Name), c.selector()), corev1.SecretTypeTLS,
+		map[string][]byte{corev1.TLSCertKey: ca.Cert, corev1.TLSPrivateKeyKey: ca.Key})
+}
+
+// MembersTLS holds the certificates that members mount.
+func (c Cluster) MembersTLS(caCert []byte, peer, server, admin pki.Pair) *corev1.Secret {
+	return secret(c.owned(MembersTLSName(c.Resource.Name), c.selector()), corev1.SecretTypeOpaque, map[string][]byte{
+		wire.CAFile:   caCert,
+		wire.PeerCert: peer.Cert, wire.PeerKey: peer.Key,
+		wire.ServerCert: server.Cert, wire.ServerKey: server.Key,
+		wire.AdminCert: admin.Cert, wire.AdminKey: admin.Key,
+	})
+}
+
+// ClientTLS holds all that a client needs.
+func (c Cluster) ClientTLS(caCert []byte, client pki.Pair) *corev1.Secret {
+	return secret(c.owned(ClientTLSName(c.Resource.Name), c.selector()), corev1.SecretTypeTLS,
+		map[string][]byte{wire.CAFile: caCert, corev1.TLSCertKey: client.Cert, corev1.TLSPrivateKeyKey: client.Key})
+}
+
+func secret(meta metav1.ObjectMeta, kind corev1.SecretType, data map[string][]byte) *corev1.Secret {
+	// Stamped without its data, since annotations are shown where secrets are not.
+	s := stamped(&corev1.Secret{TypeMeta: metav1.TypeMeta{APIVersion: "v1", Kind: "Secret"}, ObjectMeta: meta, Type: kind})
+	s.Data = data
+	return s
+}

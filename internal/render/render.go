@@ -1,0 +1,97 @@
+// Package render turns a spec and a record into Kubernetes objects. It is pure.
+package render
+
+import (
+	"crypto/sha256"
+	"encoding/hex"
+	"encoding/json"
+	"maps"
+
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
+	"github.com/quorate-io/quorate/api/v1alpha1"
+	"github.com/quorate-io/quorate/internal/cluster"
+)
+
+// The annotations by which the operator recognises what it rendered.
+const (
+	// AnnotationRevision, on a pod, names the parts of the spec that it was made from.
+	AnnotationRevision = "quorate.io/revision"
+	// AnnotationVersion is the version of etcd that a pod runs, or that the next pod on a claim should run.
+	AnnotationVersion = "quorate.io/version"
+	// AnnotationRunning, on a claim, is the lowest version that a voter runs.
+	AnnotationRunning = "quorate.io/running-version"
+	// AnnotationClass, on a claim, is the class that the spec named when it was made. A default class is not noted.
+	AnnotationClass = "quorate.io/named-class"
+	// AnnotationDigest sums up an object as it was rendered, so that a field taken out is noticed too.
+	AnnotationDigest = "quorate.io/digest"
+)
+
+// Settings are the operator's own, and the same for every cluster.
+type Settings struct {
+	// AgentImage holds the agent that new pods copy in.
+	AgentImage string
+	// User is the UID and group of pods whose template names none. With 0, the platform assigns them.
+	User int64
+}
+
+// Cluster is all that a cluster's objects are rendered from.
+type Cluster struct {
+	Settings
+	Resource *v1alpha1.EtcdCluster
+	Record   cluster.Record
+}
+
+// NameOf returns the name of the cluster that a resource describes.
+func NameOf(resource *v1alpha1.EtcdCluster) cluster.Name {
+	return cluster.Name{Namespace: resource.Namespace, Name: resource.Name}
+}
+
+// Owner is the reference by which the resource owns an object.
+func (c Cluster) Owner() metav1.OwnerReference {
+	return *metav1.NewControllerRef(c.Resource, v1alpha1.GroupVersion.WithKind("EtcdCluster"))
+}
+
+func (c Cluster) selector() map[string]string {
+	return map[string]string{v1alpha1.LabelCluster: c.Resource.Name}
+}
+
+func (c Cluster) memberSelector(member string) map[string]string {
+	return map[string]string{v1alpha1.LabelCluster: c.Resource.Name, v1alpha1.LabelMember: member}
+}
+
+// lasting is the metadata of what must outlive the resource. It has no owner and none of the
+// resource's labels, because GitOps tools prune by the one and garbage collection by the other.
+func (c Cluster) lasting(name string, labels map[string]string) metav1.ObjectMeta {
+	return metav1.ObjectMeta{Namespace: c.Resource.Namespace, Name: name, Labels: labels}
+}
+
+// owned is the metadata of what goes with the resource, and can be made again.
+func (c Cluster) owned(name string, labels map[string]string) metav1.ObjectMeta {
+	meta := c.lasting(name, labels)
+	meta.OwnerReferences = []metav1.OwnerReference{c.Owner()}
+	return meta
+}
+
+// merged returns the union of two maps, the second winning.
+func merged(under, over map[string]string) map[string]string {
+	all := make(map[string]string, len(under)+len(over))
+	maps.Copy(all, under)
+	maps.Copy(all, over)
+	return all
+}
+
+// stamped adds AnnotationDigest.
+func stamped[T metav1.Object](object T) T {
+	object.SetAnnotations(merged(object.GetAnnotations(), map[string]string{AnnotationDigest: digest(object)}))
+	return object
+}
+
+func digest[T any](value T) string {
+	data, err := json.Marshal(value)
+	if err != nil {
+		panic(err) // API types always encode
+	}
+	sum := sha256.Sum256(data)
+	return hex.EncodeToString(sum[:6])
+}

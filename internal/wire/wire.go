@@ -1,0 +1,63 @@
+// Package wire is the contract between the operator and the agent: the pod's paths and ports, the agent's
+// routes, and the flags that are not the user's to set. A member keeps its agent across operator upgrades,
+// so nothing here may change its meaning.
+package wire
+
+import "regexp"
+
+// The agent's ports.
+const (
+	// AgentPort takes the operator's requests, over mutual TLS.
+	AgentPort = 2390
+	// ProbePort takes the kubelet's probes, in plain HTTP.
+	ProbePort = 2391
+)
+
+// The agent's routes. Each on AgentPort starts with /v1/members/NAME, so that a request
+// sent to an address that has passed to another member finds nothing.
+const (
+	RouteReport   = "report"
+	RouteGrant    = "grant"
+	RouteWithdraw = "withdraw"
+	RouteHalt     = "halt"
+
+	PathLive  = "/livez"
+	PathReady = "/readyz"
+)
+
+// Path is the path of one of a member's routes.
+func Path(member, route string) string { return "/v1/members/" + member + "/" + route }
+
+// Where things are mounted in a member's pod.
+const (
+	VolumeDir = "/var/etcd"
+	TLSDir    = "/quorate/tls"
+	AgentDir  = "/quorate/bin"
+	AgentName = "quorate-agent"
+)
+
+// The files in TLSDir, and the keys of the Secret behind it.
+const (
+	CAFile     = "ca.crt"
+	PeerCert   = "peer.crt"
+	PeerKey    = "peer.key"
+	ServerCert = "server.crt"
+	ServerKey  = "server.key"
+	AdminCert  = "admin.crt"
+	AdminKey   = "admin.key"
+)
+
+// The names in certificates. A colon keeps them apart from any name of a Kubernetes object.
+const (
+	// PeerName is the common name that etcd demands of its peers.
+	PeerName = "quorate:peer"
+	// AdminGroup is the organisation that an agent demands of its callers.
+	AdminGroup = "quorate:admins"
+)
+
+var reserved = regexp.MustCompile(`^(name|data-dir|wal-dir|config-file|force-new-cluster.*|initial-(cluster.*|advertise-peer-urls)|` +
+	`advertise-client-urls|listen-(peer|client|client-http)-urls|discovery.*|proxy.*|` +
+	`(client-)?(cert|key)-file|trusted-ca-file|client-cert-(auth|allowed-hostname)|auto-tls|(experimental-)?(peer-.*|max-learners)|strict-reconfig-check)$`)
+
+// Reserved reports whether an etcd flag decides a member's identity, membership, storage or TLS.
+func Reserved(flag string) bool { return reserved.MatchString(flag) }
