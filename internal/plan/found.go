@@ -58,7 +58,7 @@ func (s *situation) spoilsFounding(m *member) string {
 func (s *situation) startOver(culprit *member, cause string) verdict {
 	return do(s.save(func(r *cluster.Record) {
 		for _, m := range s.members.except((*member).unused) {
-			r.Retire(m.Name, m.hold())
+			r.Retire(m.Name, s.hold(m))
 		}
 		r.Seed, r.Token, r.ClusterID = "", "", 0
 		r.Versions.Running = cluster.Version{}
@@ -73,6 +73,10 @@ func admit(s *situation) verdict {
 	for _, retired := range s.record.Retired {
 		if pod := s.Members[retired.Name].Pod; pod != nil && !pod.Terminating {
 			return wait("Creating", "waiting for the pod of "+retired.Name+" to go")
+		}
+		// Were the record lost, such a volume could come back as a cluster of its own, and an empty one.
+		if claim := s.Members[retired.Name].Claim; claim != nil && !claim.Deleted && retired.Hold != cluster.HoldForever {
+			return wait("Creating", "waiting for the claim of "+retired.Name+" to go")
 		}
 	}
 	if need := cluster.Majority(s.Spec.Replicas); len(s.firm()) < need {

@@ -24,7 +24,7 @@ func join(s *situation) verdict {
 			}
 		}
 	}
-	switch v := s.troubleOf(s.recruits); {
+	switch v := s.troubleOf(s.recruits.except(s.getsRoom)); {
 	case v.outlook != Settled:
 		return v
 	case pending.outlook != Settled:
@@ -33,6 +33,11 @@ func join(s *situation) verdict {
 		return wait("Joining", fmt.Sprintf("waiting for %s to catch up", s.learners))
 	}
 	return wait("Joining", fmt.Sprintf("waiting for %s to come up", s.recruits))
+}
+
+// getsRoom is a recruit for which a voter is about to leave its node, so that no person need find it one.
+func (s *situation) getsRoom(recruit *member) bool {
+	return s.voters.some(func(m *member) bool { return s.inTheWay(m, recruit) })
 }
 
 func (s *situation) addLearner() verdict {

@@ -40,11 +40,21 @@ func (m *member) withdrawn() bool { return m.Report != nil && m.Report.Withdrawn
 
 func (m *member) hasPod() bool { return m.Pod != nil && !m.Pod.Terminating }
 
+func (m *member) stopping() bool { return m.Pod != nil && m.Pod.Terminating }
+
 func (m *member) scheduled() bool { return m.Pod != nil && m.Pod.Scheduled }
 
 func (m *member) ready() bool { return m.hasPod() && m.Pod.Ready }
 
 func (m *member) cordoned() bool { return m.Node != nil && m.Node.Cordoned }
+
+// nodeAway reports whether the member's node takes no pods for now.
+func (m *member) nodeAway() bool { return m.Node != nil && (!m.Node.Ready || m.Node.Cordoned) }
+
+// endsWithPod reports whether data that the member may hold would go with its pod.
+func (m *member) endsWithPod() bool {
+	return (m.Ephemeral || m.Claim != nil && m.Claim.Deleted) && m.hasPod() && m.scheduled() && m.lost() == ""
+}
 
 // parked is a member that was drained, and whose volume ties it to the cordoned node.
 func (m *member) parked() bool { return m.cordoned() && !m.scheduled() }
@@ -96,6 +106,11 @@ func (m *member) troubled() bool { return m.trouble() != nil }
 
 func (m *member) unplaced() bool { return m.troubled() && m.trouble().Kind.Unplaced() }
 
+// shutOut is an unplaced member whose volume may tie it to a node that is down or taken.
+func (m *member) shutOut() bool {
+	return m.unplaced() && m.Node != nil && (!m.Node.Ready || m.trouble().Kind == cluster.Excluded)
+}
+
 // broken is a member that has a place and still cannot run.
 func (m *member) broken() bool { return m.troubled() && !m.unplaced() }
 
@@ -135,15 +150,4 @@ func (m *member) lost() string {
 		return "its volume is blank"
 	}
 	return m.spoiled()
-}
-
-// hold is how long the member's volume is kept if it retires now.
-func (m *member) hold() cluster.Hold {
-	switch {
-	case m.foreign(), !m.Fresh && m.ID == 0:
-		return cluster.HoldForever
-	case m.Fresh:
-		return cluster.HoldNot
-	}
-	return cluster.HoldUntilWhole
 }

@@ -19,6 +19,7 @@ var rules = []func(*situation) verdict{
 	hibernate,     // stop here while the cluster is to sleep
 	revive,        // bring a corrected spec to members that are down
 	found,         // start a new cluster from one seed
+	giveWay,       // free a node for a voter that quorum needs
 	awaitQuorum,   // stop here while the member list cannot be read
 
 	// Membership.

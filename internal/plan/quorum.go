@@ -7,6 +7,34 @@ import (
 	"github.com/quorate-io/quorate/internal/cluster"
 )
 
+// giveWay frees a node for a voter that finds none while there is no quorum.
+func giveWay(s *situation) verdict {
+	if s.witness != nil || s.unfounded() {
+		return verdict{}
+	}
+	for _, voter := range s.members.except((*member).unused).where(s.crowdedOut) {
+		for _, m := range s.members.where((*member).scheduled) {
+			sameNode := m.Node != nil && voter.Node != nil && m.Node.Name == voter.Node.Name
+			switch {
+			case m.unused():
+				return s.drop(m, voter.Name+" may need its node")
+			case s.lasted(voter, beingLost, 0):
+				// It has no data either, and the two would trade the node for ever.
+			case m.lost() != "" && m.hasPod() && !m.ready() && sameNode && voter.trouble().Kind == cluster.Excluded:
+				// It may be a voter whose volume comes back, so it only loses its place.
+				return do(Restart{Member: m.Name}, "MakingRoom", m.Name+" has no data, and leaves its node to "+voter.Name)
+			}
+		}
+	}
+	return verdict{}
+}
+
+// crowdedOut is a member that has its data, has long found no node, and waits for none to come back.
+func (s *situation) crowdedOut(m *member) bool {
+	return m.unplaced() && m.trouble().Kind != cluster.NoVolume && m.lost() == "" && !m.Stranded && !m.nodeAway() &&
+		s.lasted(m, beingTroubled, settleTime)
+}
+
 // awaitQuorum stops every rule that needs the member list, and says for whom the cluster waits.
 // It waits however long: only proof that too many disks are gone makes an outage a loss.
 func awaitQuorum(s *situation) verdict {
@@ -18,6 +46,8 @@ func awaitQuorum(s *situation) verdict {
 	for _, m := range voters {
 		if cause := m.lost(); cause != "" {
 			losses = append(losses, m.Name+": "+cause)
+		} else if m.Stranded {
+			losses = append(losses, m.Name+": its Node is deleted")
 		} else if health, detail := s.health(m); health != NoQuorum {
 			absences = append(absences, m.Name+": "+detail)
 		}
@@ -29,7 +59,7 @@ func awaitQuorum(s *situation) verdict {
 				"and nothing is erased. The cluster serves again if the volumes come back. To give up the data and start empty, run: %s",
 			need, len(voters), len(losses), strings.Join(losses, "; "), s.eraseCommand())).andStop()
 	}
-	if v := s.troubleOf(s.members); v.outlook == Stalled {
+	if v := s.troubleOf(s.members.where(func(m *member) bool { return m.lost() == "" })); v.outlook == Stalled {
 		return v.andStop()
 	}
 	message := fmt.Sprintf("waiting for %d of %d voters to reach each other", need, len(voters))
@@ -47,6 +77,7 @@ func (s *situation) presumedVoters() members {
 	return s.members.except(func(m *member) bool { return m.Fresh })
 }
 
+// eraseCommand deletes the claims first, or upkeep would bring the StatefulSets back in between.
 func (s *situation) eraseCommand() string {
-	return s.kubectl("delete statefulset,pvc,configmap --wait=false -l quorate.io/cluster=" + s.Name.Name)
+	return s.kubectl("delete pvc,statefulset,configmap --wait=false -l quorate.io/cluster=" + s.Name.Name)
 }

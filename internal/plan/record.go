@@ -20,7 +20,7 @@ func create(s *situation) verdict {
 			continue
 		}
 		record.Admitted = true
-		record.Members = append(record.Members, cluster.Member{Name: name, Ephemeral: p.Claim == nil})
+		record.Members = append(record.Members, entryFor(name, p))
 		if versions := versionsOf(p); versions.Target.Compare(record.Versions.Target) > 0 {
 			record.Versions = versions
 		}
@@ -35,8 +35,11 @@ func create(s *situation) verdict {
 	return do(Save{Record: record}, "Creating", "creating a new cluster on etcd "+record.Versions.Target.String())
 }
 
-func holdsData(p cluster.Presence) bool {
-	return p.Claim != nil && (!p.Claim.Deleted || p.Pod != nil && p.Report != nil) || p.Set != nil && p.Set.Ephemeral
+// holdsData counts a StatefulSet too: its pod may still hold a deleted claim, and a claim that is gone may be restored.
+func holdsData(p cluster.Presence) bool { return p.Set != nil || p.Claim != nil && !p.Claim.Deleted }
+
+func entryFor(name string, p cluster.Presence) cluster.Member {
+	return cluster.Member{Name: name, Ephemeral: p.Set != nil && p.Set.Ephemeral}
 }
 
 func versionsOf(p cluster.Presence) cluster.Versions {
@@ -64,8 +67,8 @@ func adopt(s *situation) verdict {
 	for _, name := range s.unrecorded() {
 		switch p := s.Members[name]; {
 		case holdsData(p) && s.record.Admitted:
-			return s.adopting(cluster.Member{Name: name, Ephemeral: p.Claim == nil}, "has a volume")
-		case !holdsData(p) && (p.Set != nil || p.Service):
+			return s.adopting(entryFor(name, p), "has a volume")
+		case !holdsData(p) && p.Service:
 			return do(s.save(func(r *cluster.Record) { r.Retire(name, cluster.HoldForever) }),
 				"Retiring", name+" has no volume and is not in the record, and is retired")
 		}

@@ -73,7 +73,7 @@ func (s *situation) barToEnlistment() verdict {
 
 func (s *situation) enlisting(n int, replaces string) (Save, members) {
 	var enlisted members
-	return s.save(func(r *cluster.Record) {
+	save := s.save(func(r *cluster.Record) {
 		for i := 0; len(enlisted) < n; i++ {
 			name := s.Name.NewMember(s.Entropy + strconv.Itoa(i))
 			if _, exists := s.Members[name]; exists || r.Member(name) != nil || r.IsRetired(name) {
@@ -83,7 +83,8 @@ func (s *situation) enlisting(n int, replaces string) (Save, members) {
 			r.Members = append(r.Members, entry)
 			enlisted = append(enlisted, &member{Member: entry})
 		}
-	}), enlisted
+	})
+	return save, enlisted
 }
 
 // discard gives up members that do not vote and never will.
@@ -120,7 +121,7 @@ func (s *situation) unfit(m *member) string {
 		return s.wrongStorage(m)
 	case m.peer != nil && s.lasted(m, beingLearner, s.learnerDeadline()):
 		return "it has not caught up in time"
-	case m.peer == nil && s.overdue(m) && (!m.unplaced() || m.Node != nil && !m.Node.Ready):
+	case m.peer == nil && s.overdue(m) && (!m.unplaced() || m.shutOut()):
 		return "it has not come up in time"
 	}
 	return ""
@@ -137,6 +138,6 @@ func (s *situation) drop(m *member, cause string) verdict {
 		return do(Remove{Via: s.witness.Name, Member: m.Name, ID: m.peer.ID},
 			"RemovingLearner", fmt.Sprintf("the learner %s is removed: %s", m.Name, cause))
 	}
-	return do(s.save(func(r *cluster.Record) { r.Retire(m.Name, m.hold()) }),
+	return do(s.save(func(r *cluster.Record) { r.Retire(m.Name, s.hold(m)) }),
 		"Retiring", fmt.Sprintf("%s is retired: %s", m.Name, cause))
 }

@@ -2,6 +2,17 @@ package plan
 
 import "github.com/quorate-io/quorate/internal/cluster"
 
+// hold is how long the member's volume is kept if it retires now.
+func (s *situation) hold(m *member) cluster.Hold {
+	switch {
+	case m.foreign(), !m.Fresh && m.ID == 0:
+		return cluster.HoldForever
+	case m.Fresh, !s.record.Admitted:
+		return cluster.HoldNot
+	}
+	return cluster.HoldUntilWhole
+}
+
 // dismantle stops a retired member. It is off the member list, so it is harmless even if its node comes back.
 func dismantle(s *situation) verdict {
 	for _, retired := range s.record.Retired {
@@ -18,9 +29,13 @@ func release(s *situation) verdict {
 	restored := s.whole() && len(s.voters) >= s.Spec.Replicas
 	for _, retired := range s.record.Retired {
 		name, claim := retired.Name, s.Members[retired.Name].Claim
+		if report := s.Members[name].Report; report != nil && report.Disk.State == cluster.DiskForeign {
+			retired.Hold = cluster.HoldForever
+		}
 		switch {
 		case claim == nil || claim.Deleted:
-			if pod := s.Members[name].Pod; pod == nil || pod.Terminating {
+			// A pod that is about to go is waited for, since a recruit may be waiting for its node.
+			if p := s.Members[name]; p.Pod == nil || p.Pod.Terminating && p.Report == nil {
 				save := s.save(func(r *cluster.Record) { r.Forget(name) })
 				save.Routine = true
 				return do(save, "Retiring", name+" is dropped from the record")

@@ -43,18 +43,20 @@ func (s *situation) mayRevive(m *member) bool {
 	switch {
 	case m.unused() || m.Fresh && (blank || s.witness != nil):
 		return true // nothing depends on it yet
-	case m.Ephemeral && m.scheduled() && !blank:
-		return false // its data would end with its pod
+	case m.endsWithPod():
+		return false
 	case m.lost() != "" && !m.broken() || m.withdrawn():
 		return false // it is on its way out, or about to join anew
-	case m.broken():
+	case m.broken() || s.crowdedOut(m):
 		return true // no spec can make it worse
-	case !m.troubled() && (s.witness == nil || !m.silent()):
+	case !m.troubled() && (s.witness == nil || !s.lasted(m, beingSilent, settleTime)):
 		return false // it may be about to come back
+	case !m.troubled() && len(s.firm()) < cluster.Majority(s.seats()):
+		return false // the quorum rests on a voter that cannot be seen, perhaps this one
 	}
 	// An untried spec goes to one voter at a time, lest it keep down members that would have come back.
 	return s.updated(m) || s.revisionProven() ||
-		!s.members.some(func(o *member) bool { return !o.Fresh && s.updated(o) })
+		!s.members.some(func(o *member) bool { return !o.Fresh && s.updated(o) && o.lost() == "" })
 }
 
 // roll restarts voters on the current spec one at a time, the leader last, while all the others serve.
@@ -111,7 +113,7 @@ func hibernate(s *situation) verdict {
 		return verdict{}
 	}
 	if !s.hibernating() {
-		return wait("Hibernating", "hibernation waits until no member has ephemeral storage")
+		return wait("Hibernating", "hibernation waits until no member has ephemeral storage or a deleted claim")
 	}
 	if awake := s.members.where(func(m *member) bool { return m.Pod != nil }); len(awake) > 0 {
 		return wait("Hibernating", fmt.Sprintf("waiting for %s to stop", awake)).andStop()
@@ -123,5 +125,5 @@ func hibernate(s *situation) verdict {
 }
 
 func (s *situation) hibernating() bool {
-	return s.Spec.Hibernate && !s.members.some(func(m *member) bool { return m.Ephemeral })
+	return s.Spec.Hibernate && !s.members.some(func(m *member) bool { return m.Ephemeral || m.endsWithPod() })
 }

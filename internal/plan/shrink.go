@@ -20,7 +20,7 @@ func shrink(s *situation) verdict {
 		return s.dismiss(s.mostDispensable(), "Shrinking", fmt.Sprintf("to reach %d voters", s.Spec.Replicas))
 	}
 	for _, recruit := range s.recruits {
-		if m := s.voters.named(recruit.Replaces); m != nil && s.inTheWay(m, recruit) {
+		if m := s.voters.first(func(m *member) bool { return s.inTheWay(m, recruit) }); m != nil {
 			return s.dismiss(m, "MakingRoom", "since "+recruit.Name+" fits nowhere else")
 		}
 	}
@@ -36,13 +36,20 @@ func (s *situation) mostDispensable() *member {
 	})
 }
 
-// inTheWay reports whether removing m first would give its successor a node.
-// That costs a voter for a while, so it needs either a voter that is lost already or the scheduler's word.
-func (s *situation) inTheWay(m, successor *member) bool {
-	return successor.unplaced() && s.lasted(successor, beingTroubled, settleTime/2) &&
-		m.scheduled() && m.Node != nil && m.Node.Ready && !m.cordoned() &&
-		len(s.voters) > 1 && len(s.voters) == s.Spec.Replicas && s.wholeBut(m) &&
-		(m.lost() != "" || successor.trouble().Kind == cluster.Excluded && (s.failed(m) || s.mustMove(m) != ""))
+// inTheWay reports whether removing m first would give a recruit a node. A voter whose data is lost
+// may always go. Any other needs the scheduler's word, and one that works also needs all others serving.
+func (s *situation) inTheWay(m, recruit *member) bool {
+	waits := recruit.unplaced() && s.lasted(recruit, beingTroubled, settleTime/2)
+	occupies := m.scheduled() && m.Node != nil && m.Node.Ready && !m.cordoned()
+	switch {
+	case !waits || !occupies || len(s.voters) == 1:
+		return false
+	case m.lost() != "":
+		return true
+	case recruit.trouble().Kind != cluster.Excluded:
+		return false
+	}
+	return s.failed(m) || m == s.mover() && len(s.voters) == s.Spec.Replicas && s.wholeBut(m)
 }
 
 // dismiss takes a voter out so that no client notices: out of the Service, then stopped, which moves

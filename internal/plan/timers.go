@@ -1,6 +1,11 @@
 package plan
 
-import "time"
+import (
+	"slices"
+	"time"
+
+	"github.com/quorate-io/quorate/internal/cluster"
+)
 
 // Timers holds since when each timed state of a member has lasted without a break.
 type Timers map[timer]time.Time
@@ -18,19 +23,23 @@ const (
 	beingLearner
 	beingWithdrawn
 	beingTooSmall
+	beingLost
 )
 
 func (s *situation) runTimers(before Timers) {
 	// Silence counts only against a majority that serves. So when the power comes back,
 	// the last member gets its full time however long all were off.
 	judging := s.witness != nil || !s.record.Admitted && !s.Spec.Hibernate
+	vacating := s.nodeBeingVacated()
 	for _, m := range s.members {
+		_, wasLost := before[timer{m.Name, beingLost}]
 		for state, holds := range [...]bool{
 			beingSilent:    judging && m.silent() && m.expected(),
-			beingTroubled:  m.troubled(),
+			beingTroubled:  m.troubled() && !m.stopping() && (!m.unplaced() || !vacating),
 			beingLearner:   m.peer != nil && m.peer.Learner,
 			beingWithdrawn: m.withdrawn() && !m.ready(),
 			beingTooSmall:  s.witness != nil && s.tooSmall(m),
+			beingLost:      m.lost() != "" || wasLost && m.Report == nil,
 		} {
 			if !holds {
 				continue
@@ -46,6 +55,14 @@ func (s *situation) runTimers(before Timers) {
 			s.timers[key] = since
 		}
 	}
+}
+
+// nodeBeingVacated reports whether a retired member's pod is about to leave a place that another can take.
+func (s *situation) nodeBeingVacated() bool {
+	return slices.ContainsFunc(s.record.Retired, func(retired cluster.Retired) bool {
+		p := s.Members[retired.Name]
+		return p.Pod != nil && p.Pod.Scheduled && p.Node != nil && p.Node.Ready
+	})
 }
 
 // lasted reports whether the member has been in the state for d or longer.

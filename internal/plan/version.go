@@ -14,15 +14,22 @@ func (s *situation) wantedVersion() cluster.Version {
 	return cmp.Or(s.Spec.Version, s.record.Versions.Target, cluster.DefaultVersion)
 }
 
+// judgedVersion is the version that runs. Until one is recorded, a member may have started on the target.
+func (s *situation) judgedVersion() cluster.Version {
+	return cmp.Or(s.record.Versions.Running, s.record.Versions.Target)
+}
+
 // chooseVersion moves the record's target, which pods then follow. It judges against the version
 // that runs, not the one last asked for, so that a typo or half an upgrade can be taken back.
 func chooseVersion(s *situation) verdict {
-	want, running, target := s.wantedVersion(), s.record.Versions.Running, s.record.Versions.Target
+	want, running, target := s.wantedVersion(), s.judgedVersion(), s.record.Versions.Target
 	step := want.Minor - running.Minor
 	downgrade := s.downgradeUnderWay()
 	switch {
-	case running.IsZero():
+	case s.unfounded():
 		return s.aimAt(want)
+	case !s.record.Admitted && s.record.Versions.Running.IsZero() && step != 0:
+		return s.startOver(s.members.named(s.record.Seed), "it may have started on another minor")
 	case s.witness != nil && target.Minor < running.Minor && downgrade.IsZero():
 		// The upgrade completed just as it was taken back. Only the downgrade API leads down from here.
 		return s.aimAt(running)
@@ -42,7 +49,7 @@ func chooseVersion(s *situation) verdict {
 }
 
 func (s *situation) upgrade(want cluster.Version) verdict {
-	running := s.record.Versions.Running
+	running := s.judgedVersion()
 	switch {
 	case running.Compare(upgradeFloor) < 0:
 		return stall("VersionRefused", fmt.Sprintf("etcd %s must go to %s or a later 3.5 before it goes to %s. %s",
@@ -54,7 +61,7 @@ func (s *situation) upgrade(want cluster.Version) verdict {
 }
 
 func (s *situation) downgrade(want cluster.Version) verdict {
-	running := s.record.Versions.Running
+	running := s.judgedVersion()
 	migrated := func(m *member) bool {
 		return m.Report.Etcd.StorageVersion.Minor <= want.Minor && m.Report.Etcd.ClusterVersion.Minor == want.Minor
 	}

@@ -62,6 +62,10 @@ func (s *situation) troubleOf(ms members) verdict {
 }
 
 func (s *situation) remedy(m *member, kind cluster.TroubleKind) string {
+	if m.endsWithPod() && s.outdated(m) {
+		return "Its pod keeps an earlier spec, since any data that it holds would end with it. To give that up, run: " +
+			s.kubectl("delete pod "+s.Name.Pod(m.Name))
+	}
 	switch kind {
 	case cluster.Unschedulable, cluster.Excluded:
 		return "Add or uncordon a node that fits. Else: " + s.mendSpec()
