@@ -31,8 +31,8 @@ func Path(member, route string) string { return "/v1/members/" + member + "/" + 
 // Where things are mounted in a member's pod.
 const (
 	VolumeDir = "/var/etcd"
-	TLSDir    = "/quorate/tls"
-	AgentDir  = "/quorate/bin"
+	TLSDir    = "/etc/quorate/tls"
+	AgentDir  = "/opt/quorate"
 	AgentName = "quorate-agent"
 )
 
