@@ -66,14 +66,23 @@ func Up(ctx context.Context, config lab.Config) (*Rig, error) {
 	if _, err := os.Stat(Path(imageArchive)); err != nil {
 		return nil, fmt.Errorf("run make dist first: %w", err)
 	}
+	r, err := Bare(ctx, config)
+	if err != nil {
+		return nil, err
+	}
+	if err := r.install(ctx); err != nil {
+		return nil, errors.Join(err, r.Close())
+	}
+	return r, nil
+}
+
+// Bare starts a new lab without Quorate, for what it is compared with.
+func Bare(ctx context.Context, config lab.Config) (*Rig, error) {
 	l, err := lab.Up(ctx, config)
 	if err != nil {
 		return nil, err
 	}
 	r, err := on(l)
-	if err == nil {
-		err = r.install(ctx)
-	}
 	if err != nil {
 		return nil, errors.Join(err, l.Down())
 	}

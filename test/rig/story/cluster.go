@@ -245,6 +245,17 @@ func (c *Cluster) Watch() {
 	}
 }
 
+// StopClients stops the writers and watchers before the test ends.
+func (c *Cluster) StopClients() {
+	for _, w := range c.writers {
+		w.Stop()
+	}
+	for _, w := range c.watchers {
+		w.Stop()
+	}
+	c.watchers = nil
+}
+
 // Verify is how every fault ends: one cluster ID, no acknowledged write or watched revision missing,
 // equal hashes, and a truthful status.
 func (c *Cluster) Verify() {
