@@ -13,10 +13,10 @@ func Peer(name cluster.Name) Profile {
 
 // Server is what members show to clients, under every name of both Services.
 func Server(name cluster.Name, domain string) Profile {
-	hosts := []string{"localhost"}
+	hosts := []string{"localhost", name.Name + "-client", name.Name}
 	for _, service := range []string{name.Name + "-client", name.Name, "*." + name.Name} {
 		inNamespace := service + "." + name.Namespace
-		hosts = append(hosts, service, inNamespace, inNamespace+".svc", inNamespace+".svc."+domain)
+		hosts = append(hosts, inNamespace, inNamespace+".svc", inNamespace+".svc."+domain)
 	}
 	return Profile{CommonName: "quorate:server", Hosts: hosts, Loopback: true}
 }
