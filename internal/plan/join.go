@@ -71,7 +71,7 @@ func (s *situation) grantLearner() verdict {
 	if s.learners.some(func(m *member) bool { return m.granted() && m.Report.Process.Exits == 0 }) {
 		return verdict{}
 	}
-	m := s.learners.first((*member).grantable)
+	m := s.learners.except(s.unfitToJoin).first((*member).grantable)
 	switch {
 	case m == nil:
 		return verdict{}

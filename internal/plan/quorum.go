@@ -59,7 +59,7 @@ func awaitQuorum(s *situation) verdict {
 				"and nothing is erased. The cluster serves again if the volumes come back. To give up the data and start empty, run: %s",
 			need, len(voters), len(losses), strings.Join(losses, "; "), s.eraseCommand())).andStop()
 	}
-	if v := s.troubleOf(s.members.where(func(m *member) bool { return m.lost() == "" })); v.outlook == Stalled {
+	if v := s.troubleOf(s.members.where(func(m *member) bool { return m.lost() == "" && !m.Stranded })); v.outlook == Stalled {
 		return v.andStop()
 	}
 	message := fmt.Sprintf("waiting for %d of %d voters to reach each other", need, len(voters))
@@ -74,7 +74,11 @@ func (s *situation) presumedVoters() members {
 	if s.witness != nil {
 		return s.voters
 	}
-	return s.members.except(func(m *member) bool { return m.Fresh })
+	return s.members.except(func(m *member) bool {
+		// A rebuilt record marks no member as fresh, but gives an ID to each that etcd lists.
+		unlisted := s.record.ClusterID != 0 && m.ID == 0 && !m.disk(cluster.DiskSound)
+		return m.Fresh || unlisted
+	})
 }
 
 // eraseCommand deletes the claims first, or upkeep would bring the StatefulSets back in between.

@@ -59,7 +59,7 @@ func (s *situation) barToEnlistment() verdict {
 	}
 	foreign := 0
 	for _, retired := range s.record.Retired {
-		if retired.Hold == cluster.HoldForever && s.Members[retired.Name].Claim != nil {
+		if claim := s.Members[retired.Name].Claim; retired.Hold == cluster.HoldForever && claim != nil && claim.Bound {
 			foreign++
 		}
 	}

@@ -41,7 +41,7 @@ func revive(s *situation) verdict {
 func (s *situation) mayRevive(m *member) bool {
 	blank := m.disk(cluster.DiskBlank)
 	switch {
-	case m.unused() || m.Fresh && (blank || s.witness != nil):
+	case m.unused() || m.Fresh && (blank || s.witness != nil) || s.unfitToJoin(m):
 		return true // nothing depends on it yet
 	case m.endsWithPod():
 		return false

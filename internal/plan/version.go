@@ -86,6 +86,15 @@ func (s *situation) aimAt(version cluster.Version) verdict {
 		"ChangingVersion", "members are to run etcd "+version.String())
 }
 
+// unfitToJoin reports whether a recruit's pod may run a minor that the cluster has left out of reach.
+func (s *situation) unfitToJoin(m *member) bool {
+	if s.witness == nil || m.votes() || !m.grantable() || !s.outdated(m) {
+		return false
+	}
+	ahead := m.Set.Version.Minor - s.witness.Report.Etcd.ClusterVersion.Minor
+	return ahead < 0 || ahead > 1 || m.Pod.Revision != m.Set.Revision
+}
+
 // downgradeWitness returns a voter that knows of a downgrade under way, or nil. A member on 3.5 never says.
 func (s *situation) downgradeWitness() *member {
 	return s.voters.first(func(m *member) bool { return m.serves() && !m.Report.Etcd.Downgrade.IsZero() })
