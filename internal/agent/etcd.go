@@ -66,7 +66,7 @@ func (e *localEtcd) reset() {
 		grpc.WithTransportCredentials(insecure.NewCredentials()),
 		grpc.WithContextDialer(func(ctx context.Context, _ string) (net.Conn, error) { return e.dial(ctx, "h2") }),
 		grpc.WithConnectParams(grpc.ConnectParams{
-			Backoff:           grpcbackoff.Config{BaseDelay: startInterval, Multiplier: 1.1, MaxDelay: checkInterval},
+			Backoff:           grpcbackoff.Config{BaseDelay: startInterval, Multiplier: 1.1, MaxDelay: checkInterval / 4},
 			MinConnectTimeout: time.Minute,
 		}))
 	if err != nil {

@@ -14,7 +14,7 @@ import (
 
 const (
 	// checkInterval is how often a serving etcd and its files are checked, and startInterval one that does not serve.
-	checkInterval = 500 * time.Millisecond
+	checkInterval = time.Second
 	startInterval = 50 * time.Millisecond
 	// idleInterval is how often a volume on which etcd cannot start is read again: it may be mounted late, or mended.
 	idleInterval = 5 * time.Second

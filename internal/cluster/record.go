@@ -46,6 +46,8 @@ type Member struct {
 	Ephemeral bool   `json:"ephemeral,omitempty"`
 	// Fresh is true from a member's enlistment until it is seen to vote.
 	Fresh bool `json:"fresh,omitempty"`
+	// Foreign is true from when its volume is seen to hold someone else's data until it is seen not to.
+	Foreign bool `json:"foreign,omitempty"`
 	// Replaces is the member whose place, and so whose node, this one may take.
 	Replaces string `json:"replaces,omitempty"`
 }

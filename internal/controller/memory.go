@@ -4,10 +4,12 @@ import (
 	"sync"
 	"time"
 
+	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/types"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/quorate-io/quorate/api/v1alpha1"
+	"github.com/quorate-io/quorate/internal/cluster"
 	"github.com/quorate-io/quorate/internal/plan"
 	"github.com/quorate-io/quorate/internal/remote"
 )
@@ -27,7 +29,8 @@ type memory struct {
 	uid    types.UID
 	timers plan.Timers
 	// status is the one last written, which the cache may not show yet.
-	status v1alpha1.EtcdClusterStatus
+	status     v1alpha1.EtcdClusterStatus
+	reportedAt time.Time
 
 	// state is the last reason and message, and since is when they first came.
 	state   string
@@ -38,6 +41,9 @@ type memory struct {
 	announced string
 
 	refusal refusal
+	// affinities, by volume, and warnings, by object, save reads while a member is down.
+	affinities map[string]*corev1.NodeSelector
+	warnings   map[types.UID]warning
 
 	remote *remote.Client
 	// remoteFrom is the version of the Secret that remote was made from.
@@ -52,14 +58,18 @@ type refusal struct {
 	until           time.Time
 }
 
+// warning is the outcome of a search of an object's Events.
+type warning struct {
+	at      time.Time
+	trouble *cluster.Trouble
+}
+
 // pause is the time to the next pass.
 func (m *memory) pause(now time.Time, unfinished bool) time.Duration {
-	stepped := m.stepped
-	m.stepped = false
 	switch {
 	case unfinished:
 		return 5 * briskInterval
-	case stepped:
+	case m.stepped:
 		return time.Millisecond
 	case m.settled:
 		return restInterval
@@ -86,7 +96,10 @@ func (f *fleet) recall(resource *v1alpha1.EtcdCluster) *memory {
 	defer f.mu.Unlock()
 	key := client.ObjectKeyFromObject(resource)
 	if m := f.memories[key]; m == nil || m.uid != resource.UID {
-		f.memories[key] = &memory{uid: resource.UID, status: resource.Status}
+		f.memories[key] = &memory{
+			uid: resource.UID, status: resource.Status,
+			affinities: map[string]*corev1.NodeSelector{}, warnings: map[types.UID]warning{},
+		}
 	}
 	return f.memories[key]
 }

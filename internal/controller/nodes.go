@@ -1,6 +1,7 @@
 package controller
 
 import (
+	"cmp"
 	"context"
 	"slices"
 	"strings"
@@ -13,6 +14,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/quorate-io/quorate/internal/cluster"
+	"github.com/quorate-io/quorate/internal/render"
 )
 
 func nodeOf(node *corev1.Node) cluster.Node {
@@ -27,9 +29,6 @@ func nodeOf(node *corev1.Node) cluster.Node {
 // locate returns a member's node, and whether no Node is left that can reach its data.
 func (p *pass) locate(ctx context.Context, reader client.Reader, member string) (_ *cluster.Node, stranded bool, _ error) {
 	pod := p.pod(member)
-	if pod == nil && p.resource.Spec.Hibernate {
-		return nil, false, nil
-	}
 	if pod == nil || pod.Spec.NodeName == "" {
 		return p.homeOf(ctx, reader, p.claims[member])
 	}
@@ -38,7 +37,7 @@ func (p *pass) locate(ctx context.Context, reader client.Reader, member string) 
 		return new(nodeOf(&node)), false, err
 	}
 	deleted := &cluster.Node{Name: pod.Spec.NodeName, Deleted: true}
-	if p.record.Member(member).Ephemeral {
+	if render.IsEphemeral(pod.Spec) {
 		return deleted, true, nil
 	}
 	_, stranded, err := p.homeOf(ctx, reader, p.claims[member])
@@ -50,14 +49,11 @@ func (p *pass) homeOf(ctx context.Context, reader client.Reader, claim *corev1.P
 	if claim == nil || claim.Spec.VolumeName == "" {
 		return nil, false, nil
 	}
-	var volume corev1.PersistentVolume
-	if err := p.live.Get(ctx, client.ObjectKey{Name: claim.Spec.VolumeName}, &volume); err != nil {
+	affinity, err := p.affinityOf(ctx, claim.Spec.VolumeName)
+	if affinity == nil {
 		return nil, false, client.IgnoreNotFound(err)
 	}
-	if volume.Spec.NodeAffinity == nil || volume.Spec.NodeAffinity.Required == nil {
-		return nil, false, nil
-	}
-	allowed := nodeaffinity.NewLazyErrorNodeSelector(volume.Spec.NodeAffinity.Required)
+	allowed := nodeaffinity.NewLazyErrorNodeSelector(affinity)
 	canMount := func(node *corev1.Node) bool {
 		matches, err := allowed.Match(node)
 		return matches || err != nil
@@ -76,6 +72,24 @@ func (p *pass) homeOf(ctx context.Context, reader client.Reader, claim *corev1.P
 		}
 	}
 	return &homes[0], false, nil
+}
+
+// affinityOf reads a volume by name, since watching all of them would cost more than the few that are ever needed.
+func (p *pass) affinityOf(ctx context.Context, name string) (*corev1.NodeSelector, error) {
+	if affinity, known := p.memory.affinities[name]; known {
+		return affinity, nil
+	}
+	var volume corev1.PersistentVolume
+	if err := p.live.Get(ctx, client.ObjectKey{Name: name}, &volume); err != nil {
+		return nil, err
+	}
+	p.memory.affinities[name] = cmp.Or(volume.Spec.NodeAffinity, &corev1.VolumeNodeAffinity{}).Required
+	return p.memory.affinities[name], nil
+}
+
+func (p *pass) nodeIsReady(ctx context.Context, pod *corev1.Pod) bool {
+	var node corev1.Node
+	return p.client.Get(ctx, client.ObjectKey{Name: pod.Spec.NodeName}, &node) == nil && nodeOf(&node).Ready
 }
 
 func usable(node cluster.Node) bool { return node.Ready && !node.Cordoned }

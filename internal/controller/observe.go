@@ -21,7 +21,8 @@ import (
 	"github.com/quorate-io/quorate/internal/render"
 )
 
-// probe asks every agent at once. One that does not answer has no report, which proves nothing.
+// probe asks every agent at once, but for what a retired member left on a dead node.
+// One that does not answer has no report, which proves nothing.
 func (p *pass) probe(ctx context.Context) {
 	p.reports = map[types.UID]*cluster.Report{}
 	agents := p.connect(ctx)
@@ -33,7 +34,7 @@ func (p *pass) probe(ctx context.Context) {
 	for _, pod := range p.pods {
 		member := pod.Labels[v1alpha1.LabelMember]
 		ended := pod.Status.Phase == corev1.PodSucceeded || pod.Status.Phase == corev1.PodFailed
-		if pod.Status.PodIP == "" || ended || p.record != nil && p.record.IsRetired(member) || p.sets[member] == nil && pod.DeletionTimestamp != nil {
+		if pod.Status.PodIP == "" || ended || p.sets[member] == nil && !p.nodeIsReady(ctx, pod) {
 			continue
 		}
 		probes.Go(func() {
@@ -109,9 +110,6 @@ func (p *pass) presence(ctx context.Context, reader client.Reader, member string
 		if seen.Claim, err = p.claimOf(ctx, claim); err != nil {
 			return seen, err
 		}
-	}
-	if p.record == nil || p.record.Member(member) == nil {
-		return seen, nil
 	}
 	if seen.Node, seen.Stranded, err = p.locate(ctx, reader, member); err != nil {
 		return seen, err

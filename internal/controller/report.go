@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 	"time"
 
@@ -30,10 +31,18 @@ func (p *pass) report(ctx context.Context, result outcome) error {
 		ctrl.LoggerFrom(ctx).Info(told.Message, "reason", told.Reason)
 	}
 	m.settled = told.Outlook == plan.Settled || told.Outlook == plan.Resting
+	if told.Outlook == plan.Settled {
+		clear(m.affinities)
+		clear(m.warnings)
+	}
 
 	status := p.status(told, result.blind)
 	stripped := p.resource.Status.ObservedGeneration <= 0
 	if equality.Semantic.DeepEqual(status, m.status) && !stripped {
+		return nil
+	}
+	// Steps come in bursts. While the conditions stand, the wording may wait for a later pass.
+	if told.Outlook == plan.Working && sameVerdicts(status, m.status) && time.Since(m.reportedAt) < time.Second {
 		return nil
 	}
 	update := &v1alpha1.EtcdCluster{
@@ -49,8 +58,13 @@ func (p *pass) report(ctx context.Context, result outcome) error {
 		return fmt.Errorf("writing the status: %w", err)
 	}
 	p.reportChanges(m.status, status)
-	m.status = status
+	m.status, m.reportedAt = status, time.Now()
 	return nil
+}
+
+func sameVerdicts(a, b v1alpha1.EtcdClusterStatus) bool {
+	return a.ObservedGeneration == b.ObservedGeneration &&
+		slices.EqualFunc(a.Conditions, b.Conditions, func(x, y metav1.Condition) bool { return x.Status == y.Status })
 }
 
 // asTold is the decision with what went wrong in carrying it out.
@@ -72,6 +86,7 @@ func (o outcome) asTold() plan.Decision {
 
 // reportStep announces a step once, however often it has to be repeated.
 func (p *pass) reportStep(result outcome) {
+	p.memory.stepped = false
 	if result.Step == nil {
 		if result.Outlook == plan.Settled {
 			p.memory.announced = ""

@@ -20,6 +20,9 @@ const usualWait = 15 * time.Second
 // troubleOf returns what Kubernetes says keeps a member's pod from running, or nil.
 func (p *pass) troubleOf(ctx context.Context, member string, seen cluster.Presence) *cluster.Trouble {
 	set, pod, claim := p.sets[member], p.pod(member), p.claims[member]
+	if pod != nil && set != nil {
+		delete(p.memory.warnings, set.UID) // the refusal of an earlier pod is over
+	}
 	switch {
 	case pod == nil && seen.Set != nil && !p.resource.Spec.Hibernate:
 		return p.warning(ctx, set, cluster.PodRefused, "FailedCreate")
@@ -94,6 +97,20 @@ func containerTrouble(pod *corev1.Pod) *cluster.Trouble {
 
 // warning returns an object's latest Event of the given reasons, where Kubernetes says nowhere else what is wrong.
 func (p *pass) warning(ctx context.Context, about client.Object, kind cluster.TroubleKind, reasons ...string) *cluster.Trouble {
+	// Most such states pass at once, so the first look is put off, and none is made more often than this.
+	const interval = 3 * time.Second
+	last, known := p.memory.warnings[about.GetUID()]
+	switch age := time.Since(last.at); {
+	case !known || age > 2*restInterval:
+		last = warning{at: time.Now()}
+	case age > interval:
+		last = warning{at: time.Now(), trouble: p.latestWarning(ctx, about, kind, reasons)}
+	}
+	p.memory.warnings[about.GetUID()] = last
+	return last.trouble
+}
+
+func (p *pass) latestWarning(ctx context.Context, about client.Object, kind cluster.TroubleKind, reasons []string) *cluster.Trouble {
 	var list corev1.EventList
 	if err := p.live.List(ctx, &list, client.InNamespace(about.GetNamespace()),
 		client.MatchingFields{"involvedObject.uid": string(about.GetUID()), "type": corev1.EventTypeWarning}); err != nil {

@@ -80,7 +80,7 @@ func admit(s *situation) verdict {
 		}
 	}
 	if need := cluster.Majority(s.Spec.Replicas); len(s.firm()) < need {
-		return wait("Creating", fmt.Sprintf("%d members vote, and clients are let in at %d", len(s.firm()), need))
+		return wait("Creating", fmt.Sprintf("clients are let in once %d of %d members vote", need, s.Spec.Replicas))
 	}
 	return do(s.save(func(r *cluster.Record) { r.Admitted = true }), "Admitting", "a majority votes, and clients are let in")
 }

@@ -70,7 +70,8 @@ func (m *member) grantable() bool { return m.disk(cluster.DiskBlank) && !m.grant
 
 // steady reports whether the member's pod has shown that it can run etcd.
 func (m *member) steady() bool {
-	return m.serves() || m.Report != nil && m.Report.Process.Uptime >= steadyAfter && m.Report.Process.Exits == 0
+	runs := m.Report != nil && m.Report.Process.Uptime >= steadyAfter && m.Report.Process.Exits == 0
+	return m.serves() && m.ready() || runs && !m.troubled()
 }
 
 // silent reports whether nobody vouches for the member: not its agent, its kubelet or the leader.
@@ -92,8 +93,10 @@ func (m *member) busy() bool {
 // trouble returns what is known to keep the member from running, or nil.
 func (m *member) trouble() *cluster.Trouble {
 	switch {
-	case m.serves():
+	case m.serves() && m.ready():
 		return nil
+	case m.serves():
+		return m.Trouble // a sidecar's
 	case m.disk(cluster.DiskUnknown) && m.Report.Disk.Cause != "":
 		return &cluster.Trouble{Kind: cluster.DiskUnreadable, Message: "its volume cannot be read: " + m.Report.Disk.Cause}
 	case m.Report != nil && m.Report.Process.Exits >= 2:

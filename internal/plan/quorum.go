@@ -83,5 +83,8 @@ func (s *situation) presumedVoters() members {
 
 // eraseCommand deletes the claims first, or upkeep would bring the StatefulSets back in between.
 func (s *situation) eraseCommand() string {
+	if s.Spec.Ephemeral {
+		return s.kubectl("delete etcdclusters.quorate.io "+s.Name.Name) + ", and apply it again"
+	}
 	return s.kubectl("delete pvc,statefulset,configmap --wait=false -l quorate.io/cluster=" + s.Name.Name)
 }

@@ -90,6 +90,14 @@ func (s *situation) adopting(m cluster.Member, because string) verdict {
 
 // learn writes down what only etcd or a disk can tell.
 func learn(s *situation) verdict {
+	// Written down, since the agent may be gone by the time that the volume is let go.
+	if m := s.members.first(func(m *member) bool {
+		return m.Report != nil && !m.disk(cluster.DiskUnknown) && m.foreign() != m.Foreign
+	}); m != nil {
+		save := s.save(func(r *cluster.Record) { r.Member(m.Name).Foreign = m.foreign() })
+		save.Routine = true
+		return do(save, "Recording", "noting whose data the volume of "+m.Name+" holds")
+	}
 	if s.record.ClusterID == 0 {
 		return s.learnIdentity()
 	}

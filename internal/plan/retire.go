@@ -5,7 +5,7 @@ import "github.com/quorate-io/quorate/internal/cluster"
 // hold is how long the member's volume is kept if it retires now.
 func (s *situation) hold(m *member) cluster.Hold {
 	switch {
-	case m.foreign(), !m.Fresh && m.ID == 0 && !m.disk(cluster.DiskBlank):
+	case m.Foreign, m.foreign(), !m.Fresh && m.ID == 0 && !m.disk(cluster.DiskBlank):
 		return cluster.HoldForever
 	case m.Fresh, !s.record.Admitted:
 		return cluster.HoldNot

@@ -72,9 +72,10 @@ func roll(s *situation) verdict {
 	if due = due.where(func(m *member) bool { return s.mustMove(m) == "" }); len(due) == 0 {
 		return verdict{}
 	}
-	m := due.highest(func(m *member) int { return rank(s.updated(m), !m.leads()) })
+	m := due.highest(func(m *member) int { return rank(!m.ready(), s.updated(m), !m.leads()) })
 	switch {
-	case !s.whole() || len(s.recruits) > 0 || len(s.voters) != s.Spec.Replicas:
+	// m need not be ready: it may be a sidecar that keeps it so, and that this change mends.
+	case !s.wholeBut(m) || !m.firm() || !m.ready() && m.nodeAway() || len(s.recruits) > 0 || len(s.voters) != s.Spec.Replicas:
 		return wait("Rolling", fmt.Sprintf("the change reaches %s once every voter serves", due))
 	case s.tooSmall(m) && !m.Claim.AwaitsRestart:
 		// The new pod's quota is for the larger volume.
@@ -95,7 +96,7 @@ func (s *situation) renew(m *member) verdict {
 	case m.ready():
 		return do(Evict{Member: m.Name}, "Rolling", m.Name+" is restarted on the current spec")
 	}
-	return do(Restart{Member: m.Name}, "Rolling", m.Name+" is down, and is restarted on the current spec")
+	return do(Restart{Member: m.Name}, "Rolling", m.Name+" is not ready, and is restarted on the current spec")
 }
 
 func (s *situation) refused() verdict {

@@ -114,7 +114,7 @@ func (s *situation) health(m *member) (Health, string) {
 		return Stopped, "its pod is stopping"
 	case m.serves() && m.ready():
 		return Healthy, ""
-	case m.serves():
+	case m.serves() && !m.troubled():
 		return Healthy, "it serves, and its pod is not marked ready"
 	case voter && m.lost() != "":
 		return Lost, m.lost()

@@ -72,19 +72,19 @@ func TestNodesReturnInAnyOrderAndOneStaysOff(t *testing.T) {
 		c.WantRoster(c.before)
 	}
 	s.Await("Kubernetes to evict a pod from "+absent, func(ctx context.Context) error {
-		if stands(ctx, control) == nil {
+		if stands(ctx, s, control) == nil {
 			return fmt.Errorf("%s still stands", control.Name)
 		}
 		return nil
 	})
-	s.Must(stands(s.Context(), exposed))
+	s.Must(stands(s.Context(), s, exposed))
 
 	s.PowerOn(absent)
 	for _, c := range clusters {
 		c.Verify()
 		c.WantRoster(c.before)
 	}
-	s.Must(stands(s.Context(), exposed))
+	s.Must(stands(s.Context(), s, exposed))
 }
 
 // witnessed is a cluster under a writer, and the members that it had before the fault.
@@ -123,9 +123,9 @@ func podOnNode(s *story.Story, c *story.Cluster, node string) *corev1.Pod {
 }
 
 // stands checks that this very pod is there, and is not being deleted.
-func stands(ctx context.Context, pod *corev1.Pod) error {
+func stands(ctx context.Context, s *story.Story, pod *corev1.Pod) error {
 	var now corev1.Pod
-	if err := shared.Client.Get(ctx, client.ObjectKeyFromObject(pod), &now); err != nil {
+	if err := s.Rig.Client.Get(ctx, client.ObjectKeyFromObject(pod), &now); err != nil {
 		return err
 	}
 	if now.UID != pod.UID || now.DeletionTimestamp != nil {

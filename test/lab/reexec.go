@@ -60,7 +60,7 @@ func (l *Lab) as(r role, namespaces uintptr, args ...string) *exec.Cmd {
 		Path:        l.program(),
 		Args:        append([]string{string(r)}, args...),
 		Dir:         l.dir,
-		Env:         []string{dirVariable + "=" + l.dir, "PATH=" + l.state.SearchPath},
+		Env:         []string{dirVariable + "=" + l.dir, "PATH=" + l.state.SearchPath, "GOGC=300"}, // a lab has more memory than cores
 		SysProcAttr: &syscall.SysProcAttr{Setsid: true, Cloneflags: namespaces},
 	}
 }

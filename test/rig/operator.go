@@ -101,3 +101,27 @@ func (r *Rig) scaleOperator(ctx context.Context, replicas int) error {
 func (r *Rig) patchOperator(ctx context.Context, patch string) error {
 	return r.Client.Patch(ctx, &appsv1.Deployment{ObjectMeta: operatorMeta}, client.RawPatch(types.MergePatchType, []byte(patch)))
 }
+
+// PinOperator runs the operator on one node, with one more flag, until UnpinOperator.
+func (r *Rig) PinOperator(ctx context.Context, node, flag string) error {
+	return r.restartOperatorWith(ctx, fmt.Sprintf(`[
+		{"op": "add", "path": "/spec/template/spec/nodeName", "value": %q},
+		{"op": "add", "path": "/spec/template/spec/containers/0/args/0", "value": %q}]`, node, flag))
+}
+
+// UnpinOperator undoes PinOperator.
+func (r *Rig) UnpinOperator(ctx context.Context) error {
+	return r.restartOperatorWith(ctx, `[
+		{"op": "remove", "path": "/spec/template/spec/nodeName"},
+		{"op": "remove", "path": "/spec/template/spec/containers/0/args/0"}]`)
+}
+
+func (r *Rig) restartOperatorWith(ctx context.Context, jsonPatch string) error {
+	if err := r.StopOperator(ctx); err != nil {
+		return err
+	}
+	if err := r.Client.Patch(ctx, &appsv1.Deployment{ObjectMeta: operatorMeta}, client.RawPatch(types.JSONPatchType, []byte(jsonPatch))); err != nil {
+		return err
+	}
+	return r.StartOperator(ctx)
+}

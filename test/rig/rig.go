@@ -30,6 +30,8 @@ type Rig struct {
 	Lab *lab.Lab
 	// Client has an administrator's rights, and no cache.
 	Client client.Client
+	// WriteInterval is the pause between the writes of each Writer that is started from now on.
+	WriteInterval time.Duration
 
 	clientset kubernetes.Interface
 	borrowed  bool // the lab was running before, and stays up
@@ -97,7 +99,7 @@ func on(l *lab.Lab) (*Rig, error) {
 	}
 	config := l.RESTConfig()
 	config.Timeout, config.WarningHandler = 15*time.Second, rest.NoWarnings{}
-	r := &Rig{Lab: l}
+	r := &Rig{Lab: l, WriteInterval: 25 * time.Millisecond}
 	if r.Client, err = client.New(config, client.Options{Scheme: scheme}); err != nil {
 		return nil, err
 	}

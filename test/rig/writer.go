@@ -13,8 +13,7 @@ import (
 )
 
 const (
-	writeInterval = 25 * time.Millisecond
-	writeTimeout  = 250 * time.Millisecond
+	writeTimeout = 250 * time.Millisecond
 	// A connection to a machine without power stays open. A writer gives it up after this long with no acknowledgement.
 	deadAfter = 2 * time.Second
 )
@@ -22,10 +21,11 @@ const (
 // Writer writes numbered keys through the client Service, over one connection for as long as that works.
 // It tries each key until it is acknowledged, so the acknowledged keys are exactly the first Acknowledged.
 type Writer struct {
-	prefix  string
-	connect func() (*clientv3.Client, error)
-	cancel  context.CancelFunc
-	done    chan struct{}
+	prefix   string
+	interval time.Duration
+	connect  func() (*clientv3.Client, error)
+	cancel   context.CancelFunc
+	done     chan struct{}
 
 	mu           sync.Mutex
 	acknowledged int
@@ -44,6 +44,7 @@ func (c *Cluster) StartWriter(ctx context.Context) (*Writer, error) {
 	service := c.serviceIP()
 	w := &Writer{
 		prefix:     "writer/" + rand.Text()[:8] + "/",
+		interval:   c.rig.WriteInterval,
 		connect:    func() (*clientv3.Client, error) { return c.rig.Connect(c.Host(), service, config) },
 		done:       make(chan struct{}),
 		clusterIDs: map[string]bool{},
@@ -120,13 +121,13 @@ func (w *Writer) stopped() bool {
 
 func (w *Writer) run(ctx context.Context) {
 	defer close(w.done)
-	for pause(ctx, writeInterval) {
+	for pause(ctx, w.interval) {
 		etcd, err := w.connect()
 		if err != nil {
 			w.fail(err)
 			continue
 		}
-		for heard := time.Now(); time.Since(heard) < deadAfter && pause(ctx, writeInterval); {
+		for heard := time.Now(); time.Since(heard) < deadAfter && pause(ctx, w.interval); {
 			if w.write(ctx, etcd) {
 				heard = time.Now()
 			}

@@ -1,0 +1,97 @@
+//go:build e2e
+
+package e2e
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"strings"
+	"testing"
+
+	"go.etcd.io/etcd/api/v3/v3rpc/rpctypes"
+	clientv3 "go.etcd.io/etcd/client/v3"
+	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/api/resource"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
+	"github.com/quorate-io/quorate/api/v1alpha1"
+	"github.com/quorate-io/quorate/test/lab"
+	"github.com/quorate-io/quorate/test/rig/story"
+)
+
+// The quota is reached before the volume is full, so the members stay up and can be given room.
+func TestAFullClusterGrowsInPlace(t *testing.T) {
+	s := parallel(t)
+	c := s.Serving("demo", spec{Storage: v1alpha1.Storage{Size: new(resource.MustParse("512Mi"))}})
+	before, etcd, megabyte := c.Roster(), c.Client(), strings.Repeat("x", 1<<20)
+	s.Await("the quota to be reached", func(ctx context.Context) error {
+		for ctx.Err() == nil {
+			if _, err := etcd.Put(ctx, "ballast", megabyte); errors.Is(err, rpctypes.ErrNoSpace) {
+				return nil
+			}
+		}
+		return ctx.Err()
+	})
+	c.AwaitCondition(v1alpha1.ConditionStalled, metav1.ConditionTrue, "Alarm")
+	pods := c.Pods()
+
+	c.Edit(func(spec *spec) { spec.Storage.Size = new(resource.MustParse("1Gi")) })
+
+	awaitSuccessors(s, pods)
+	s.Await("the alarm to be disarmed", func(ctx context.Context) error {
+		_, err := etcd.AlarmDisarm(ctx, &clientv3.AlarmMember{})
+		return err
+	})
+	c.Verify()
+	c.WantRoster(before)
+	wantClaims(s, c, lab.ClassDefault, "1Gi")
+	if status, err := c.Try.Probe(s.Context(), c.Leader().Name); err != nil || status.DbSizeQuota != 256<<20 {
+		t.Errorf("want a quota of 256 MiB, got %+v (%v)", status, err)
+	}
+}
+
+func TestAVolumeThatCannotGrowIsLeftForALargerOne(t *testing.T) {
+	s := parallel(t)
+	c := s.Serving("demo", spec{Replicas: 2, Storage: v1alpha1.Storage{StorageClassName: new(lab.ClassFixed), Size: new(resource.MustParse("512Mi"))}})
+	old := namesOf(c)
+
+	c.Edit(func(spec *spec) { spec.Storage.Size = new(resource.MustParse("1Gi")) })
+
+	c.Verify()
+	wantAllNew(s, c, old)
+	wantClaims(s, c, lab.ClassFixed, "1Gi")
+}
+
+// There are three nodes and each takes one member, so every successor needs its predecessor's place.
+func TestMembersMoveToAnotherClassUnderRequiredAntiAffinity(t *testing.T) {
+	s := parallel(t)
+	c := s.Serving("demo", spec{PodTemplate: onePerNode("demo")})
+	old := namesOf(c)
+
+	c.Edit(func(spec *spec) { spec.Storage.StorageClassName = new(lab.ClassNetwork) })
+
+	c.Verify()
+	wantAllNew(s, c, old)
+	wantClaims(s, c, lab.ClassNetwork, "8Gi")
+}
+
+func onePerNode(cluster string) v1alpha1.PodTemplate {
+	return v1alpha1.PodTemplate{Spec: v1alpha1.PodSpec{Affinity: &corev1.Affinity{PodAntiAffinity: &corev1.PodAntiAffinity{
+		RequiredDuringSchedulingIgnoredDuringExecution: []corev1.PodAffinityTerm{{
+			TopologyKey:   corev1.LabelHostname,
+			LabelSelector: &metav1.LabelSelector{MatchLabels: map[string]string{v1alpha1.LabelCluster: cluster}},
+		}},
+	}}}}
+}
+
+// wantClaims checks that each member has one claim, of the class and capacity, and that there is no other.
+func wantClaims(s *story.Story, c *story.Cluster, class, capacity string) {
+	s.Helper()
+	awaitClaims(s, c, len(c.Members()))
+	for _, claim := range c.Claims() {
+		if got := fmt.Sprint(*claim.Spec.StorageClassName, " ", claim.Status.Capacity.Storage()); got != class+" "+capacity {
+			s.Errorf("the claim %s is %s, want %s %s", claim.Name, got, class, capacity)
+		}
+	}
+}
