@@ -61,8 +61,10 @@ type Set struct {
 
 // Pod is a member's pod.
 type Pod struct {
-	Revision    string
-	Scheduled   bool
+	Revision  string
+	Scheduled bool
+	// Starting is true until the kubelet has started the etcd container.
+	Starting    bool
 	Ready       bool
 	Terminating bool
 }

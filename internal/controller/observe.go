@@ -132,6 +132,9 @@ func setOf(set *appsv1.StatefulSet) *cluster.Set {
 func podOf(pod *corev1.Pod) *cluster.Pod {
 	return &cluster.Pod{
 		Revision: pod.Annotations[render.AnnotationRevision], Scheduled: pod.Spec.NodeName != "", Terminating: pod.DeletionTimestamp != nil,
+		Starting: !slices.ContainsFunc(pod.Status.ContainerStatuses, func(c corev1.ContainerStatus) bool {
+			return c.Name == v1alpha1.ContainerName && c.State.Running != nil
+		}),
 		Ready: slices.ContainsFunc(pod.Status.Conditions, func(c corev1.PodCondition) bool {
 			return c.Type == corev1.PodReady && c.Status == corev1.ConditionTrue
 		}),

@@ -85,6 +85,12 @@ func (m *member) expected() bool {
 	return m.votes() || placed && !m.grantable()
 }
 
+// restarting is a member whose pod Kubernetes is busy replacing or starting, with nothing known to be in the way.
+func (m *member) restarting() bool {
+	inHand := m.Pod == nil || m.Pod.Starting || m.Pod.Terminating
+	return inHand && m.Set != nil && !m.troubled() && (m.Node == nil || m.Node.Ready)
+}
+
 // busy is a member whose etcd runs and does not answer, as on a slow disk or in a long start.
 func (m *member) busy() bool {
 	return m.Report != nil && m.Report.Process.Running && m.Report.Process.Exits == 0 && !m.answers()

@@ -121,6 +121,8 @@ func (s *situation) unfit(m *member) string {
 		return s.wrongStorage(m)
 	case m.peer != nil && s.lasted(m, beingLearner, s.learnerDeadline()):
 		return "it has not caught up in time"
+	case m.peer == nil && m.ID != 0 && m.broken() && !s.victimOfSpec(m):
+		return "it has failed to join: " + m.trouble().Message
 	case m.peer == nil && s.overdue(m) && (!m.unplaced() || m.shutOut()):
 		return "it has not come up in time"
 	}

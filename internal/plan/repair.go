@@ -2,12 +2,17 @@ package plan
 
 import (
 	"fmt"
+	"time"
 
 	"github.com/quorate-io/quorate/internal/cluster"
 )
 
-// busyPatience multiplies replaceAfter for a member whose etcd runs: a slow disk or a long start may well end.
-const busyPatience = 12
+const (
+	// busyPatience multiplies replaceAfter for a member whose etcd runs: a slow disk or a long start may well end.
+	busyPatience = 12
+	// startAllowance is added to replaceAfter for a pod that is starting, since an image can be slow to come.
+	startAllowance = 2 * time.Minute
+)
 
 // failure returns why a voter must be given up, or nothing.
 func (s *situation) failure(m *member) string {
@@ -35,7 +40,7 @@ func (s *situation) overdue(m *member) bool {
 	if m.busy() {
 		patience *= busyPatience
 	}
-	return s.lasted(m, beingSilent, patience) && !s.victimOfSpec(m)
+	return (s.lasted(m, beingSilent, patience) || s.lasted(m, beingRestarted, patience+startAllowance)) && !s.victimOfSpec(m)
 }
 
 func (s *situation) victimOfSpec(m *member) bool {

@@ -49,7 +49,7 @@ func (s *situation) mayRevive(m *member) bool {
 		return false // it is on its way out, or about to join anew
 	case m.broken() || s.crowdedOut(m):
 		return true // no spec can make it worse
-	case !m.troubled() && (s.witness == nil || !s.lasted(m, beingSilent, settleTime)):
+	case !m.troubled() && (s.witness == nil || !s.away(m)):
 		return false // it may be about to come back
 	case !m.troubled() && len(s.firm()) < cluster.Majority(s.seats()):
 		return false // the quorum rests on a voter that cannot be seen, perhaps this one

@@ -31,7 +31,7 @@ func (s *situation) mostDispensable() *member {
 	return s.voters.highest(func(m *member) int {
 		sharesNode, sharesZone := s.shares(m)
 		succeeded := s.members.some(func(o *member) bool { return o.Replaces == m.Name })
-		return rank(s.failed(m), s.lasted(m, beingSilent, settleTime), m.withdrawn(),
+		return rank(s.failed(m), s.away(m), m.withdrawn(),
 			succeeded && s.mustMove(m) != "", s.mustMove(m) != "", sharesNode, sharesZone, !m.leads())
 	})
 }
@@ -55,7 +55,7 @@ func (s *situation) inTheWay(m, recruit *member) bool {
 // dismiss takes a voter out so that no client notices: out of the Service, then stopped, which moves
 // its connected clients, then off the member list. Once its pod is unready, the budget guards the others.
 func (s *situation) dismiss(m *member, reason, purpose string) verdict {
-	down := s.failed(m) || s.lasted(m, beingSilent, settleTime) || m.withdrawn() && !m.Report.Process.Running
+	down := s.failed(m) || s.away(m) || m.withdrawn() && !m.Report.Process.Running
 	switch {
 	case down && !m.ready():
 		return s.remove(m, reason, fmt.Sprintf("%s is removed %s", m.Name, purpose))

@@ -19,6 +19,7 @@ type timedState int
 
 const (
 	beingSilent timedState = iota
+	beingRestarted
 	beingTroubled
 	beingLearner
 	beingWithdrawn
@@ -32,9 +33,11 @@ func (s *situation) runTimers(before Timers) {
 	judging := s.witness != nil || !s.record.Admitted && !s.Spec.Hibernate
 	vacating := s.nodeBeingVacated()
 	for _, m := range s.members {
+		missed := judging && m.silent() && m.expected()
 		_, wasLost := before[timer{m.Name, beingLost}]
 		for state, holds := range [...]bool{
-			beingSilent:    judging && m.silent() && m.expected(),
+			beingSilent:    missed && !m.restarting(),
+			beingRestarted: missed && m.restarting(),
 			beingTroubled:  m.troubled() && !m.stopping() && (!m.unplaced() || !vacating),
 			beingLearner:   m.peer != nil && m.peer.Learner,
 			beingWithdrawn: m.withdrawn() && !m.ready(),
@@ -63,6 +66,11 @@ func (s *situation) nodeBeingVacated() bool {
 		p := s.Members[retired.Name]
 		return p.Pod != nil && p.Pod.Scheduled && p.Node != nil && p.Node.Ready
 	})
+}
+
+// away reports whether the member has been down for long enough that it sways a choice.
+func (s *situation) away(m *member) bool {
+	return s.lasted(m, beingSilent, settleTime) || s.lasted(m, beingRestarted, 3*settleTime)
 }
 
 // lasted reports whether the member has been in the state for d or longer.

@@ -30,13 +30,16 @@ func chooseVersion(s *situation) verdict {
 		return s.aimAt(want)
 	case !s.record.Admitted && s.record.Versions.Running.IsZero() && step != 0:
 		return s.startOver(s.members.named(s.record.Seed), "it may have started on another minor")
-	case s.witness != nil && target.Minor < running.Minor && downgrade.IsZero():
-		// The upgrade completed just as it was taken back. Only the downgrade API leads down from here.
+	case s.witness != nil && target.Minor < running.Minor && downgrade.IsZero() && !s.heldDownTo(target):
+		// As when an upgrade completes just as it is taken back. Only the downgrade API leads down from here.
 		return s.aimAt(running)
 	case step == 0 && want != target:
 		return s.aimAt(want)
 	case !downgrade.IsZero() && want.Minor > downgrade.Minor && step <= 1:
 		return do(CancelDowngrade{Via: s.downgradeWitness().Name}, "ChangingVersion", "the downgrade is called off")
+	case !downgrade.IsZero() && (len(s.learners) > 0 || running.Minor == downgrade.Minor):
+		// No member can join while a downgrade is enabled. A learner, or a voter on the lower minor, keeps the cluster's version down without it.
+		return do(CancelDowngrade{Via: s.downgradeWitness().Name}, "ChangingVersion", "etcd leaves its downgrade mode, in which no member can join")
 	case want.Minor == target.Minor:
 		return s.aimAt(want)
 	case step > 1 || step < -1:
@@ -70,6 +73,8 @@ func (s *situation) downgrade(want cluster.Version) verdict {
 		return s.aimAt(running)
 	case !s.whole() || len(s.learners) > 0 || s.voters.some(func(m *member) bool { return m.Report.Etcd.Version.Minor != running.Minor }):
 		return wait("ChangingVersion", fmt.Sprintf("the downgrade to %s waits for every member to serve as 3.%d", want, running.Minor))
+	case s.downgradeUnderWay().IsZero() && s.witness.Report.Etcd.ClusterVersion.Minor != running.Minor:
+		return wait("ChangingVersion", fmt.Sprintf("the downgrade to %s waits for the cluster to serve as 3.%d", want, running.Minor))
 	case s.downgradeUnderWay().IsZero():
 		return do(Downgrade{Via: s.witness.Name, To: want}, "ChangingVersion", fmt.Sprintf("etcd is told to prepare for 3.%d", want.Minor))
 	case !s.voters.all(migrated):
@@ -84,6 +89,14 @@ func (s *situation) aimAt(version cluster.Version) verdict {
 	}
 	return do(s.save(func(r *cluster.Record) { r.Versions.Target = version }),
 		"ChangingVersion", "members are to run etcd "+version.String())
+}
+
+// heldDownTo reports whether the cluster speaks the minor of version, and goes on doing so.
+// etcd raises its version only when every member on the list answers with a higher one.
+func (s *situation) heldDownTo(version cluster.Version) bool {
+	return s.witness.Report.Etcd.ClusterVersion.Minor <= version.Minor && s.members.some(func(m *member) bool {
+		return m.peer != nil && (!m.answers() || m.Report.Etcd.Version.Minor <= version.Minor)
+	})
 }
 
 // unfitToJoin reports whether a recruit's pod may run a minor that the cluster has left out of reach.

@@ -144,11 +144,14 @@ func TestALearnerThatNeverStartsIsGivenUp(t *testing.T) {
 		t.Error("the learner is behind the client Service")
 	}
 	c.AwaitWrites()
-	wantMention(t, c.AwaitEvent("RemovingLearner").Message, "in time")
 
 	s.Delete("tuning", &corev1.ConfigMap{})
-	s.Delete(rig.PodName(learner.Name), &corev1.Pod{})
+
+	wantMention(t, c.AwaitEvent("RemovingLearner").Message, "in time")
 	c.Verify()
+	if slices.Contains(namesOf(c), learner.Name) {
+		t.Errorf("%s is still a member", learner.Name)
+	}
 }
 
 var impatient = v1alpha1.Repair{ReplaceAfter: &metav1.Duration{Duration: 5 * time.Second}}

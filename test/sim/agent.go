@@ -143,7 +143,8 @@ func (w *world) link(m *member) {
 func (w *world) letsJoin(r *ring, m *member) bool {
 	grant := m.pod.agent.grant
 	same := slices.EqualFunc(r.peers, grant.Peers, func(p *peer, q cluster.Peer) bool { return p.id == q.ID })
-	return same && m.pod.version.Minor >= r.version && slices.ContainsFunc(r.peers, (*peer).up)
+	// While a downgrade is enabled, etcd finds a joiner of either minor incompatible.
+	return same && r.downgrade == 0 && m.pod.version.Minor >= r.version && slices.ContainsFunc(r.peers, (*peer).up)
 }
 
 func (w *world) acceptGrant(m *member, grant cluster.Grant) bool {

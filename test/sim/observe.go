@@ -68,7 +68,7 @@ func (w *world) presence(m *member) cluster.Presence {
 		p.Set = &cluster.Set{Revision: s.revision, Version: s.version, Ephemeral: s.ephemeral, Synced: w.now >= s.syncedAt}
 	}
 	if pod := m.pod; pod != nil {
-		p.Pod = &cluster.Pod{Revision: pod.revision, Scheduled: pod.node != nil, Ready: pod.ready, Terminating: pod.stopping}
+		p.Pod = &cluster.Pod{Revision: pod.revision, Scheduled: pod.node != nil, Starting: pod.agent == nil && !pod.ready, Ready: pod.ready, Terminating: pod.stopping}
 		if pod.trouble != "" {
 			p.Trouble = &cluster.Trouble{Kind: pod.trouble, Message: string(pod.trouble)}
 		}
