@@ -74,9 +74,12 @@ func (m *member) steady() bool {
 	return m.serves() && m.ready() || runs && !m.troubled()
 }
 
+func (m *member) heard() bool { return m.peer != nil && m.peer.Heard }
+
 // silent reports whether nobody vouches for the member: not its agent, its kubelet or the leader.
+// The leader keeps its link to an etcd that hangs, so it cannot speak for a voter whose own agent says otherwise.
 func (m *member) silent() bool {
-	return !m.serves() && !m.ready() && (m.peer == nil || !m.peer.Heard)
+	return !m.serves() && !m.ready() && (!m.heard() || m.votes() && m.Report != nil)
 }
 
 // expected reports whether the member owes an answer. A recruit does not while it waits for a place or a grant.
@@ -91,9 +94,9 @@ func (m *member) restarting() bool {
 	return inHand && m.Set != nil && !m.troubled() && (m.Node == nil || m.Node.Ready)
 }
 
-// busy is a member whose etcd runs and does not answer, as on a slow disk or in a long start.
+// busy is a member whose etcd runs and does not serve, as on a slow disk or in a long start.
 func (m *member) busy() bool {
-	return m.Report != nil && m.Report.Process.Running && m.Report.Process.Exits == 0 && !m.answers()
+	return m.Report != nil && m.Report.Process.Running && m.Report.Process.Exits == 0 && (!m.answers() || m.heard() && !m.serves())
 }
 
 // trouble returns what is known to keep the member from running, or nil.

@@ -128,10 +128,12 @@ func (s *situation) health(m *member) (Health, string) {
 		return s.absence(m, voter)
 	case voter && (m.answers() || s.witness == nil && m.Report.Process.Running):
 		return NoQuorum, "it runs, and does not reach a majority"
-	case m.busy():
-		return Starting, "etcd runs, and does not answer"
 	case m.answers():
 		return Starting, "it is catching up"
+	case m.busy() && voter && s.away(m):
+		return Unreachable, "etcd runs, and does not answer"
+	case m.busy():
+		return Starting, "etcd runs, and does not answer"
 	case m.grantable():
 		return Starting, "it waits for a grant"
 	}
@@ -142,7 +144,7 @@ func (s *situation) absence(m *member, voter bool) (Health, string) {
 	switch {
 	case m.Node != nil && m.Node.Deleted:
 		return Unreachable, "its Node " + m.Node.Name + " is deleted"
-	case m.peer != nil && m.peer.Heard:
+	case m.heard():
 		return Unreachable, "the operator cannot reach it, though the leader can"
 	case m.Node != nil && !m.Node.Ready:
 		return Unreachable, "its node " + m.Node.Name + " is not ready"

@@ -33,7 +33,7 @@ var planted = []struct {
 	},
 	{
 		"nobody but the agent may vouch for a member", "member.go",
-		"!m.serves() && !m.ready() && (m.peer == nil || !m.peer.Heard)", "!m.serves()", Patient,
+		"!m.serves() && !m.ready() && (!m.heard() || m.votes() && m.Report != nil)", "!m.serves()", Patient,
 	},
 	{
 		"any higher version is an upgrade", "version.go",
