@@ -13,8 +13,11 @@ import (
 	"os"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"testing"
 	"time"
+
+	"golang.org/x/sync/semaphore"
 
 	"github.com/quorate-io/quorate/api/v1alpha1"
 	"github.com/quorate-io/quorate/internal/coreos/v1beta2"
@@ -25,21 +28,28 @@ import (
 
 type spec = v1alpha1.EtcdClusterSpec
 
-// A lane is a lab, started when first needed, and the number of stories that it takes at once.
-// Stories that break machines mostly wait, and the others mostly work, so the two lanes run side by side.
+// A lane is a lab that is started when first needed. Stories that break machines mostly wait,
+// and the others mostly work, so the two lanes run side by side.
 type lane struct {
-	seats chan struct{}
 	start func() (*rig.Rig, error)
 	rig   *rig.Rig
 }
 
 var (
-	stormy = newLane("stormy", 1, lab.Config{Spares: 1, Etcd: []string{lab.Etcd35, lab.Etcd36}})
-	calm   = newLane("calm", 4, lab.Config{Etcd: []string{lab.Etcd35, lab.Etcd36, lab.Etcd37}})
+	stormy = newLane("stormy", lab.Config{Spares: 1, Etcd: []string{lab.Etcd35, lab.Etcd36}})
+	calm   = newLane("calm", lab.Config{Etcd: []string{lab.Etcd35, lab.Etcd36, lab.Etcd37}})
+
+	// seats is how many calm stories two cores can carry. With more, all of them slow down by more than is gained.
+	seats = semaphore.NewWeighted(3)
+	// storms counts the serial stories that have yet to end. They take turns, and until the last they hold stormSeats.
+	storms    atomic.Int32
+	stormTurn sync.Mutex
 )
 
-func newLane(name string, seats int, config lab.Config) *lane {
-	l := &lane{seats: make(chan struct{}, seats)}
+const stormSeats = 2
+
+func newLane(name string, config lab.Config) *lane {
+	l := &lane{}
 	config.Name, config.Progress = fmt.Sprint(name, "-", os.Getpid()), os.Stderr
 	l.start = sync.OnceValues(func() (_ *rig.Rig, err error) {
 		if l.rig, err = rig.Start(context.Background(), config); err != nil {
@@ -69,27 +79,42 @@ func TestMain(m *testing.M) {
 // serial begins a story that has a lab to itself.
 func serial(t *testing.T) *story.Story {
 	t.Helper()
-	if os.Getenv(rig.LabVariable) == "" {
-		t.Parallel() // else both lanes are one lab, and this story must end before the others begin
+	if os.Getenv(rig.LabVariable) != "" {
+		return stormy.begin(t) // both lanes are one lab, and this story ends before the parallel ones begin
 	}
+	if storms.Add(1) == 1 {
+		seats.TryAcquire(stormSeats) // no story has begun yet
+	}
+	t.Parallel()
+	stormTurn.Lock()
+	t.Cleanup(func() {
+		if stormTurn.Unlock(); storms.Add(-1) == 0 {
+			seats.Release(stormSeats)
+		}
+	})
 	return stormy.begin(t)
 }
 
 // parallel begins a story that touches only its own namespace.
 func parallel(t *testing.T) *story.Story {
 	t.Helper()
-	t.Parallel()
+	takeSeat(t)
 	return calm.begin(t)
+}
+
+func takeSeat(t *testing.T) {
+	t.Helper()
+	t.Parallel()
+	if err := seats.Acquire(t.Context(), 1); err != nil {
+		t.Fatal(err)
+	}
+	t.Cleanup(func() { seats.Release(1) })
 }
 
 func (l *lane) begin(t *testing.T) *story.Story {
 	t.Helper()
-	l.seats <- struct{}{}
 	began := time.Now()
-	t.Cleanup(func() {
-		t.Logf("the story took %s, without its wait for a seat", time.Since(began).Round(time.Second))
-		<-l.seats
-	})
+	t.Cleanup(func() { t.Logf("the story took %s, without its wait for a seat", time.Since(began).Round(time.Second)) })
 	r, err := l.start()
 	if err != nil {
 		t.Fatal(err)

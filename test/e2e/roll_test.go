@@ -51,6 +51,7 @@ func TestAFieldIsTakenOutWhileAMemberIsDown(t *testing.T) {
 }
 
 func TestAChangeThatCannotRunStopsAtTheFirstMember(t *testing.T) {
+	t.Parallel()
 	for _, changes := range [][]badChange{{
 		{"ImageUnavailable", "v3.6.999", func(spec *spec) { spec.Version = "3.6.999" }},
 		{"EtcdFails", "no-such-flag", func(spec *spec) { spec.Options = map[string]v1alpha1.OptionValue{"no-such-flag": "1"} }},
@@ -174,6 +175,7 @@ func TestVersionsGoDownByMinors(t *testing.T) {
 
 // Neither can restart a member: one would lose its data, and the other its quorum.
 func TestEphemeralAndLoneMembersHandOverToNewOnes(t *testing.T) {
+	t.Parallel()
 	for name, tc := range map[string]struct {
 		spec spec
 		to   string

@@ -133,7 +133,7 @@ func TestIdleClusterCausesNoWrite(t *testing.T) {
 }
 
 func TestIPv6AndAnotherDomain(t *testing.T) {
-	t.Parallel()
+	takeSeat(t)
 	const domain = "corp.example"
 	other, err := rig.Up(t.Context(), lab.Config{Name: fmt.Sprint("e2e-ipv6-", os.Getpid()), Nodes: 1, IPv6: true, Domain: domain})
 	if err != nil {
