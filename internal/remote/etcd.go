@@ -16,7 +16,8 @@ import (
 	"github.com/quorate-io/quorate/internal/cluster"
 )
 
-const changeTimeout = 5 * time.Second
+// changeTimeout is short, since etcd drops a proposal in silence while its leader changes.
+const changeTimeout = 2 * time.Second
 
 // Etcd changes a cluster through one of its voters. No call is retried: one that timed out
 // may have taken effect, and only the next reading of the member list can tell.

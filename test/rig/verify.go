@@ -20,6 +20,12 @@ func (c *Cluster) Verify(ctx context.Context, writers ...*Writer) error {
 			return err
 		}
 	}
+	// The first try may take long: hashing reads the whole database, perhaps from the disk.
+	patient, cancel := context.WithTimeout(ctx, Patience)
+	defer cancel()
+	if c.consistent(patient, writers) == nil {
+		return nil
+	}
 	// Lost or divided data does not heal, so trying again hides nothing but an election or a compaction.
 	return AwaitFor(ctx, "the members of "+c.Name+" to hold the same, whole data", 15*time.Second, func(ctx context.Context) error {
 		return c.consistent(ctx, writers)
