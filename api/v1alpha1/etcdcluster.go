@@ -141,7 +141,7 @@ type Image struct {
 type Storage struct {
 	// Size is the size of each volume. It can grow and cannot shrink.
 	// +kubebuilder:default="8Gi"
-	// +kubebuilder:validation:XValidation:rule="type(self) == int ? self >= 268435456 : isQuantity(self) && !quantity(self).isLessThan(quantity('256Mi'))",message="must be a quantity of at least 256Mi, such as 8Gi: etcd's log alone takes 128Mi"
+	// +kubebuilder:validation:XValidation:rule="type(self) == int ? self >= 536870912 : isQuantity(self) && !quantity(self).isLessThan(quantity('512Mi'))",message="must be a quantity of at least 512Mi, such as 8Gi: etcd's log alone takes 192Mi or more"
 	// +optional
 	Size *resource.Quantity `json:"size,omitempty"`
 

@@ -6361,10 +6361,10 @@ spec:
                     pattern: ^(\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))(([KMGTPE]i)|[numkMGTPE]|([eE](\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))))?$
                     x-kubernetes-int-or-string: true
                     x-kubernetes-validations:
-                    - message: 'must be a quantity of at least 256Mi, such as 8Gi:
-                        etcd''s log alone takes 128Mi'
-                      rule: 'type(self) == int ? self >= 268435456 : isQuantity(self)
-                        && !quantity(self).isLessThan(quantity(''256Mi''))'
+                    - message: 'must be a quantity of at least 512Mi, such as 8Gi:
+                        etcd''s log alone takes 192Mi or more'
+                      rule: 'type(self) == int ? self >= 536870912 : isQuantity(self)
+                        && !quantity(self).isLessThan(quantity(''512Mi''))'
                   storageClassName:
                     description: |-
                       StorageClassName is the class of the claims; left out, it is the default class.

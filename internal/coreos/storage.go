@@ -18,7 +18,7 @@ import (
 const annotationStorage = "quorate.io/storage"
 
 // minimumVolume is the smallest volume that our CRD admits.
-var minimumVolume = resource.MustParse("256Mi")
+var minimumVolume = resource.MustParse("512Mi")
 
 // claimedStorage is the storage that an old claim spec asks for.
 func claimedStorage(claim *corev1.PersistentVolumeClaimSpec) v1alpha1.Storage {

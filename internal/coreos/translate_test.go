@@ -103,7 +103,7 @@ paused: true
 resources: {limits: {memory: 1Gi}}
 tls: {clients: Disabled}
 service: {labels: &labels {app: etcd, etcd_cluster: all}}
-storage: {size: 256Mi, selector: {matchLabels: {for: etcd}}, whenDeleted: Delete, labels: *labels}
+storage: {size: 512Mi, selector: {matchLabels: {for: etcd}}, whenDeleted: Delete, labels: *labels}
 podTemplate:
   metadata: {labels: {team: a, app: etcd, etcd_cluster: all}, annotations: {note: b}}
   spec:

@@ -16,6 +16,8 @@ const (
 	mebibyte = 1 << 20
 	// logAllowance is room for the write-ahead log: five kept segments of 64 MiB, and those being written.
 	logAllowance = 512 * mebibyte
+	// smallVolume is the size below which that much log would crowd out the database.
+	smallVolume = 2 << 30
 	// maxQuota is the largest database that etcd's authors advise.
 	maxQuota = 8 << 30
 
@@ -53,8 +55,11 @@ func (c Cluster) quota() int64 {
 	if asOption || asVariable {
 		return 0
 	}
-	size := max(spec.Storage.Size.Value(), c.Record.VolumeSize)
-	return min(max((size-logAllowance)/2, size/4), maxQuota)
+	return min(max((c.volumeSize()-logAllowance)/2, c.volumeSize()/4), maxQuota)
+}
+
+func (c Cluster) volumeSize() int64 {
+	return max(c.Resource.Spec.Storage.Size.Value(), c.Record.VolumeSize)
 }
 
 // agentArgs are the agent's flags and, after them, etcd's. None says whether the cluster is new: only a grant does.
@@ -67,10 +72,15 @@ func (c Cluster) agentArgs(member string) []string {
 	if quota := c.quota(); quota > 0 {
 		args = append(args, fmt.Sprintf("--default=%s=%d", quotaFlag, quota))
 	}
+	// etcd keeps all of its log since its last Raft snapshot, and by default five segments besides.
+	if c.volumeSize() < smallVolume {
+		args = append(args, "--default=max-wals=1", "--default=snapshot-count=500")
+	} else if version.Minor == 5 {
+		args = append(args, "--default=snapshot-count=10000") // as in later minors, and a tenth of its own
+	}
 	// Peers are pinned by the name in their certificate. Their source address proves nothing behind a Service.
 	if version.Minor == 5 {
-		// 3.5 keeps ten times as much log as later minors, more than the allowance.
-		args = append(args, "--default=snapshot-count=10000", "--", "--experimental-peer-skip-client-san-verification")
+		args = append(args, "--", "--experimental-peer-skip-client-san-verification")
 	} else {
 		args = append(args, "--", "--peer-skip-client-san-verification", fmt.Sprintf("--max-learners=%d", version.MaxLearners()))
 	}

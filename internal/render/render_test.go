@@ -92,6 +92,14 @@ func TestTheQuotaFollowsTheVolumeUnlessTheUserSetsIt(t *testing.T) {
 	}
 }
 
+func TestASmallVolumeKeepsLessLog(t *testing.T) {
+	for size, less := range map[string]bool{"512Mi": true, "2Gi": false} {
+		if args := podOf(t, with(t, "{storage: {size: "+size+"}}")).Spec.Containers[0].Args; slices.Contains(args, "--default=max-wals=1") != less {
+			t.Errorf("%s: got %q", size, args)
+		}
+	}
+}
+
 func TestTheTemplateIsMergedOverThePod(t *testing.T) {
 	pod := podOf(t, with(t, `
 options: {log-outputs: "$(HOME)"}

@@ -59,10 +59,10 @@ func TestSpecs(t *testing.T) {
 		"image: {repository: 'mirror.example:5000/etcd'}":    nil,
 		"image: {repository: 'mirror.example/etcd:v3.6.17'}": {"spec.image.repository", "no tag"},
 
-		"storage: {size: 256Mi}":                      nil,
+		"storage: {size: 512Mi}":                      nil,
 		"storage: {size: 8589934592}":                 nil,
-		"storage: {size: 8}":                          {"spec.storage.size", "at least 256Mi"},
-		"storage: {size: 100Mi}":                      {"spec.storage.size", "at least 256Mi"},
+		"storage: {size: 8}":                          {"spec.storage.size", "at least 512Mi"},
+		"storage: {size: 256Mi}":                      {"spec.storage.size", "at least 512Mi"},
 		"storage: {size: 8GB}":                        {"spec.storage.size", "such as 8Gi"},
 		"storage: {storageClassName: Fast}":           {"spec.storage.storageClassName"},
 		"storage: {whenDeleted: Keep}":                {"spec.storage.whenDeleted", "Retain"},
