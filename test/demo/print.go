@@ -8,6 +8,7 @@ import (
 
 	corev1 "k8s.io/api/core/v1"
 
+	"github.com/quorate-io/quorate/test/lab"
 	"github.com/quorate-io/quorate/test/rig"
 )
 
@@ -27,6 +28,11 @@ Lose a disk, and watch its member join anew:
 
   lab off %[5]s && lab wipe %[6]s && lab on %[5]s
   lab run kubectl get qec --watch
+
+Upgrade it, or run a manifest of the old coreos operator. The lab has no registry, so load each version first:
+
+  lab load-etcd %[7]s && lab run kubectl patch qec demo --type merge -p '{"spec":{"version":"%[7]s"}}'
+  lab load-etcd %[8]s && lab run kubectl apply -f examples/coreos/volumes.yaml
 
 When you are done:
 
@@ -54,7 +60,7 @@ func printNextSteps(ctx context.Context, r *rig.Rig, c *rig.Cluster) error {
 		return err
 	}
 	heading("The lab stays up")
-	fmt.Printf(nextSteps, r.Lab.Kubeconfig(), c.Host(), certificates, labName, members[0].Node, members[0].Name)
+	fmt.Printf(nextSteps, r.Lab.Kubeconfig(), c.Host(), certificates, labName, members[0].Node, members[0].Name, lab.Etcd37, lab.Etcd35)
 	return nil
 }
 

@@ -56,6 +56,8 @@ func (c *cli) root() *cobra.Command {
 			}),
 		c.command("load ARCHIVE", "Load an image archive onto every node", one,
 			func(ctx context.Context, l *lab.Lab, args []string) error { return l.Load(ctx, args[0]) }),
+		c.command("load-etcd VERSION", "Build the image of a version of etcd, and load it onto every node", one,
+			func(ctx context.Context, l *lab.Lab, args []string) error { return l.LoadEtcd(ctx, args[0]) }),
 		c.command("off MACHINE...|all", "Cut the power: processes die and unsynced writes are lost", some,
 			func(ctx context.Context, l *lab.Lab, args []string) error {
 				return l.PowerOff(ctx, machines(args, append(l.Machines(), l.Spares()...))...)
