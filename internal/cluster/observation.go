@@ -33,6 +33,8 @@ type Spec struct {
 	Revision string
 	// Refusal is why the API server rejects that pod's StatefulSet, if it does.
 	Refusal string
+	// Owner is the kind and name of the object that the resource is made from, if there is one.
+	Owner string
 }
 
 // Presence is what exists of one member. Each part is nil when it does not exist or does not answer.
@@ -78,6 +80,8 @@ type Claim struct {
 	// or when the claim has lost its volume.
 	Unwanted   bool
 	Expandable bool
+	// Misplaced is true when none of the nodes that the spec allows can mount its volume.
+	Misplaced bool
 	// Request and Capacity are in bytes.
 	Request, Capacity int64
 	// AwaitsRestart is true when the volume has grown and its file system follows at the next mount.

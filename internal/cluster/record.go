@@ -92,6 +92,12 @@ func (r *Record) IsRetired(name string) bool {
 	return slices.ContainsFunc(r.Retired, func(m Retired) bool { return m.Name == name })
 }
 
+// MayBeForeign reports whether the named member's volume may hold data that is not this cluster's to erase.
+func (r *Record) MayBeForeign(name string) bool {
+	m := r.Member(name)
+	return m != nil && m.Foreign || slices.Contains(r.Retired, Retired{Name: name, Hold: HoldForever})
+}
+
 // Retire moves a member to the retired.
 func (r *Record) Retire(name string, hold Hold) {
 	r.Members = slices.DeleteFunc(r.Members, func(m Member) bool { return m.Name == name })

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"strings"
 	"time"
 
 	corev1 "k8s.io/api/core/v1"
@@ -95,6 +96,10 @@ func (p *pass) evict(ctx context.Context, pod *corev1.Pod) error {
 	err := p.client.SubResource("eviction").Create(ctx, pod, eviction)
 	if apierrors.IsTooManyRequests(err) || errors.Is(err, context.DeadlineExceeded) {
 		return fmt.Errorf("%w: the disruption budget allows no eviction", remote.ErrNotYet)
+	}
+	if err != nil && strings.Contains(err.Error(), "more than one PodDisruptionBudget") {
+		return &obstacle{"SecondBudget", fmt.Sprintf("Kubernetes evicts no pod that two disruption budgets select. Quorate keeps its own, %s, "+
+			"so delete the other: %s", p.resource.Name, p.kubectl("get poddisruptionbudgets"))}
 	}
 	return err
 }

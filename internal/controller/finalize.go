@@ -99,8 +99,14 @@ func (p *pass) meantToErase(ctx context.Context) (bool, error) {
 // erase deletes the record last, so that a crash halfway never leaves volumes that nothing accounts for.
 func (p *pass) erase(ctx context.Context) error {
 	var errs []error
+	_ = p.decodeRecord() // with none that can be read, no claim is known to be foreign
 	for _, member := range p.memberNames() {
-		errs = append(errs, remove(ctx, p.client, p.sets, member), remove(ctx, p.client, p.claims, member))
+		errs = append(errs, remove(ctx, p.client, p.sets, member))
+		if claim := p.claims[member]; claim != nil && p.record != nil && p.record.MayBeForeign(member) {
+			errs = append(errs, p.disown(ctx, claim))
+		} else {
+			errs = append(errs, remove(ctx, p.client, p.claims, member))
+		}
 	}
 	name := p.resource.Name
 	for _, secret := range []string{render.MembersTLSName(name), render.AuthorityName(name)} {

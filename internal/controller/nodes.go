@@ -53,15 +53,11 @@ func (p *pass) homeOf(ctx context.Context, reader client.Reader, claim *corev1.P
 	if affinity == nil {
 		return nil, false, client.IgnoreNotFound(err)
 	}
-	allowed := nodeaffinity.NewLazyErrorNodeSelector(affinity)
-	canMount := func(node *corev1.Node) bool {
-		matches, err := allowed.Match(node)
-		return matches || err != nil
-	}
+	isHome := func(node *corev1.Node) bool { return canMount(node, affinity) }
 	// The cache is enough to find a home. That there is none must be read from the given reader.
-	homes, err := nodesWhere(ctx, p.client, canMount)
+	homes, err := nodesWhere(ctx, p.client, isHome)
 	if err == nil && len(homes) == 0 {
-		homes, err = nodesWhere(ctx, reader, canMount)
+		homes, err = nodesWhere(ctx, reader, isHome)
 	}
 	if err != nil || len(homes) == 0 {
 		return nil, err == nil, err
@@ -72,6 +68,33 @@ func (p *pass) homeOf(ctx context.Context, reader client.Reader, claim *corev1.P
 		}
 	}
 	return &homes[0], false, nil
+}
+
+// allows reports whether the spec's node selector and node affinity let a member onto a node.
+func (p *pass) allows(node *corev1.Node) bool {
+	wish := p.resource.Spec.PodTemplate.Spec
+	matches, err := nodeaffinity.GetRequiredNodeAffinity(&corev1.Pod{Spec: corev1.PodSpec{NodeSelector: wish.NodeSelector, Affinity: wish.Affinity}}).Match(node)
+	return err == nil && matches
+}
+
+// misplaced reports whether a running member's next pod would find no node that can mount its volume.
+func (p *pass) misplaced(ctx context.Context, member string) (bool, error) {
+	var node corev1.Node
+	pod, volume := p.pod(member), p.claims[member].Spec.VolumeName
+	if pod == nil || volume == "" || p.client.Get(ctx, client.ObjectKey{Name: pod.Spec.NodeName}, &node) != nil || p.allows(&node) {
+		return false, nil
+	}
+	affinity, err := p.affinityOf(ctx, volume)
+	if affinity == nil {
+		return false, client.IgnoreNotFound(err)
+	}
+	homes, err := nodesWhere(ctx, p.client, func(node *corev1.Node) bool { return p.allows(node) && canMount(node, affinity) })
+	return len(homes) == 0, err
+}
+
+func canMount(node *corev1.Node, volume *corev1.NodeSelector) bool {
+	matches, err := nodeaffinity.NewLazyErrorNodeSelector(volume).Match(node)
+	return matches || err != nil
 }
 
 // affinityOf reads a volume by name, since watching all of them would cost more than the few that are ever needed.
@@ -99,13 +122,11 @@ func (p *pass) eligibleNodes(ctx context.Context, members map[string]cluster.Pre
 	if !anyShare(members) {
 		return nil, nil
 	}
-	wish := p.resource.Spec.PodTemplate.Spec
-	required := nodeaffinity.GetRequiredNodeAffinity(&corev1.Pod{Spec: corev1.PodSpec{NodeSelector: wish.NodeSelector, Affinity: wish.Affinity}})
+	tolerations := p.resource.Spec.PodTemplate.Spec.Tolerations
 	repels := func(t *corev1.Taint) bool { return t.Effect != corev1.TaintEffectPreferNoSchedule }
 	return nodesWhere(ctx, p.client, func(node *corev1.Node) bool {
-		matches, err := required.Match(node)
-		_, repelled := scheduling.FindMatchingUntoleratedTaint(ctrl.LoggerFrom(ctx), node.Spec.Taints, wish.Tolerations, repels, true)
-		return err == nil && matches && !repelled && usable(nodeOf(node))
+		_, repelled := scheduling.FindMatchingUntoleratedTaint(ctrl.LoggerFrom(ctx), node.Spec.Taints, tolerations, repels, true)
+		return p.allows(node) && !repelled && usable(nodeOf(node))
 	})
 }
 

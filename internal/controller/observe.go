@@ -11,6 +11,8 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	storagev1 "k8s.io/api/storage/v1"
 	"k8s.io/apimachinery/pkg/api/equality"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/apimachinery/pkg/types"
 	ctrl "sigs.k8s.io/controller-runtime"
 	"sigs.k8s.io/controller-runtime/pkg/client"
@@ -76,6 +78,9 @@ func (p *pass) spec(now time.Time) (cluster.Spec, error) {
 		Ephemeral: wish.Storage.Ephemeral, Size: wish.Storage.Size.Value(),
 		ReplaceAfter: wish.Repair.ReplaceAfter.Duration, Revision: p.renderer().Revision(),
 	}
+	if owner := metav1.GetControllerOf(p.resource); owner != nil {
+		spec.Owner = schema.FromAPIVersionAndKind(owner.APIVersion, owner.Kind).GroupKind().String() + " " + owner.Name
+	}
 	if r := p.memory.refusal; r.revision == spec.Revision && now.Before(r.until) {
 		spec.Refusal = r.cause
 	}
@@ -108,6 +113,9 @@ func (p *pass) presence(ctx context.Context, reader client.Reader, member string
 	}
 	if claim := p.claims[member]; claim != nil {
 		if seen.Claim, err = p.claimOf(ctx, claim); err != nil {
+			return seen, err
+		}
+		if seen.Claim.Misplaced, err = p.misplaced(ctx, member); err != nil {
 			return seen, err
 		}
 	}

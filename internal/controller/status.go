@@ -74,6 +74,8 @@ func availability(sum plan.Summary, blind bool) (state metav1.ConditionStatus, r
 		return metav1.ConditionTrue, reason, "a majority of the voters serve"
 	case plan.OutOfReach:
 		return metav1.ConditionUnknown, reason, "the pods are marked ready, and the operator cannot reach them"
+	case plan.NoEndpoints:
+		return metav1.ConditionFalse, reason, "the voters have quorum, but no pod is ready, so the client Service leads nowhere"
 	case plan.NotAdmitting:
 		return metav1.ConditionFalse, reason, "clients are let in once a majority votes"
 	case plan.Asleep:

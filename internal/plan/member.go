@@ -19,6 +19,10 @@ const steadyAfter = 5 * time.Second
 
 func (m *member) votes() bool { return m.peer != nil && !m.peer.Learner }
 
+func (m *member) hasID(id cluster.ID) bool {
+	return m.ID == id || m.serves() && m.Report.Disk.Identity.MemberID == id
+}
+
 func (m *member) answers() bool { return m.Report != nil && m.Report.Etcd != nil }
 
 // hasQuorum reports whether the member is a voter in a cluster with quorum, whichever cluster that is.

@@ -8,7 +8,7 @@ func (s *situation) mover() *member {
 	if len(movers) == 0 {
 		return nil
 	}
-	return movers.highest(func(m *member) int { return rank(!m.serves(), m.cordoned(), !m.leads()) })
+	return movers.highest(func(m *member) int { return rank(!m.serves(), m.withdrawn(), s.heldOut(m), m.cordoned(), !m.leads()) })
 }
 
 // mustMove returns why a voter that has its data cannot stay as it is, or nothing.
@@ -19,6 +19,8 @@ func (s *situation) mustMove(m *member) string {
 		return s.wrongStorage(m)
 	case m.Stranded:
 		return "its Node is deleted"
+	case m.Claim != nil && m.Claim.Misplaced:
+		return "its volume is on no node that the spec allows"
 	case indispensable && m.cordoned():
 		return "its node is cordoned, and the cluster cannot spare it for a drain"
 	case !s.outdated(m) || s.Spec.Refusal != "":

@@ -1,6 +1,7 @@
 package plan
 
 import (
+	"cmp"
 	"fmt"
 	"strings"
 
@@ -54,10 +55,14 @@ func awaitQuorum(s *situation) verdict {
 	}
 	need := cluster.Majority(len(voters))
 	if s.record.Admitted && len(voters)-len(losses) < need {
+		giveUp := "the data"
+		if survivors := voters.where(func(m *member) bool { return m.lost() == "" && !m.Stranded }); len(survivors) > 0 {
+			giveUp = fmt.Sprintf("the data, also what %s may still hold,", survivors)
+		}
 		return stall("QuorumLost", fmt.Sprintf(
 			"quorum needs %d of %d voters, and %d have lost their data (%s). No empty cluster is founded in its place, "+
-				"and nothing is erased. The cluster serves again if the volumes come back. To give up the data and start empty, run: %s",
-			need, len(voters), len(losses), strings.Join(losses, "; "), s.eraseCommand())).andStop()
+				"and nothing is erased. The cluster serves again if the volumes come back. To give up %s and start empty, run: %s",
+			need, len(voters), len(losses), strings.Join(losses, "; "), giveUp, s.eraseCommand())).andStop()
 	}
 	if v := s.troubleOf(s.members.where(func(m *member) bool { return m.lost() == "" && !m.Stranded })); v.outlook == Stalled {
 		return v.andStop()
@@ -84,7 +89,7 @@ func (s *situation) presumedVoters() members {
 // eraseCommand deletes the claims first, or upkeep would bring the StatefulSets back in between.
 func (s *situation) eraseCommand() string {
 	if s.Spec.Ephemeral {
-		return s.kubectl("delete etcdclusters.quorate.io "+s.Name.Name) + ", and apply it again"
+		return s.kubectl("delete "+cmp.Or(s.Spec.Owner, "etcdclusters.quorate.io "+s.Name.Name)) + ", and apply it again"
 	}
 	return s.kubectl("delete pvc,statefulset,configmap --wait=false -l quorate.io/cluster=" + s.Name.Name)
 }

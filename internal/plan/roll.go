@@ -20,6 +20,11 @@ func (s *situation) outdated(m *member) bool {
 	return m.Set != nil && (!s.updated(m) || m.hasPod() && !s.current(m))
 }
 
+// heldOut is a member that serves, and that an earlier spec keeps from being ready.
+func (s *situation) heldOut(m *member) bool {
+	return s.outdated(m) && s.lasted(m, beingUnready, settleTime)
+}
+
 // revisionProven reports whether the current revision is known to run.
 func (s *situation) revisionProven() bool {
 	return s.members.some(func(m *member) bool { return s.current(m) && m.steady() })
@@ -75,13 +80,25 @@ func roll(s *situation) verdict {
 	m := due.highest(func(m *member) int { return rank(!m.ready(), s.updated(m), !m.leads()) })
 	switch {
 	// m need not be ready: it may be a sidecar that keeps it so, and that this change mends.
-	case !s.wholeBut(m) || !m.firm() || !m.ready() && m.nodeAway() || len(s.recruits) > 0 || len(s.voters) != s.Spec.Replicas:
+	case !s.wholeBut(m) || !m.firm() || !m.ready() && m.nodeAway() || s.resizing():
 		return wait("Rolling", fmt.Sprintf("the change reaches %s once every voter serves", due))
 	case s.tooSmall(m) && !m.Claim.AwaitsRestart:
 		// The new pod's quota is for the larger volume.
 		return wait("GrowingVolumes", "waiting for the volume of "+m.Name+" to grow")
 	}
 	return s.renew(m)
+}
+
+// resizing reports whether a roll should wait for the membership to settle.
+// It does not for new members that only placement rules keep out, since those may be the old pods' own.
+func (s *situation) resizing() bool {
+	keptOut := func(m *member) bool {
+		return m.unplaced() && m.trouble().Kind == cluster.Excluded && s.current(m) && s.lasted(m, beingTroubled, settleTime)
+	}
+	if len(s.voters) < s.Spec.Replicas && len(s.recruits) > 0 && s.recruits.all(keptOut) {
+		return cluster.Tolerance(len(s.voters)) == 0
+	}
+	return len(s.recruits) > 0 || len(s.voters) != s.Spec.Replicas
 }
 
 // renew takes the next step towards a member's pod of the current revision.

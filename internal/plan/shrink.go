@@ -31,7 +31,7 @@ func (s *situation) mostDispensable() *member {
 	return s.voters.highest(func(m *member) int {
 		sharesNode, sharesZone := s.shares(m)
 		succeeded := s.members.some(func(o *member) bool { return o.Replaces == m.Name })
-		return rank(s.failed(m), s.away(m), m.withdrawn(),
+		return rank(s.failed(m), s.away(m), m.withdrawn(), s.heldOut(m),
 			succeeded && s.mustMove(m) != "", s.mustMove(m) != "", sharesNode, sharesZone, !m.leads())
 	})
 }

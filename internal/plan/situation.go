@@ -58,6 +58,14 @@ func (s *situation) matchPeers() {
 			s.strangers = append(s.strangers, peer)
 		}
 	}
+	// A member whose URL was changed by hand is still that member.
+	s.strangers = slices.DeleteFunc(s.strangers, func(peer cluster.Peer) bool {
+		m := s.members.first(func(m *member) bool { return m.peer == nil && m.hasID(peer.ID) })
+		if m != nil {
+			m.peer = &peer
+		}
+		return m != nil
+	})
 	s.voters = s.members.where((*member).votes)
 	s.recruits = s.members.except((*member).votes)
 	s.learners = s.recruits.where(func(m *member) bool { return m.peer != nil })
@@ -83,9 +91,11 @@ func (s *situation) seats() int {
 func (s *situation) firm() members { return s.voters.where((*member).firm) }
 
 // wholeBut reports whether every voter, except perhaps m, is firm and behind the client Service.
+// If m is not behind it either, an earlier spec may be what keeps them all out, and those that still have it are excused.
 func (s *situation) wholeBut(m *member) bool {
-	return s.witness != nil && s.seats() == len(s.voters) &&
-		s.voters.all(func(v *member) bool { return v == m || v.firm() && v.ready() })
+	return s.witness != nil && s.seats() == len(s.voters) && s.voters.all(func(v *member) bool {
+		return v == m || v.firm() && (v.ready() || m != nil && !m.ready() && s.heldOut(v))
+	})
 }
 
 func (s *situation) whole() bool { return s.wholeBut(nil) }

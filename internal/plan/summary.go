@@ -25,6 +25,8 @@ const (
 	NotAdmitting Availability = "Creating"
 	Inquorate    Availability = "NoQuorum"
 	Asleep       Availability = "Hibernated"
+	// NoEndpoints is a cluster with quorum, of which no pod is ready, so that the client Service leads nowhere.
+	NoEndpoints Availability = "NoReadyPod"
 	// OutOfReach is a cluster whose pods are ready and whose agents the operator cannot reach.
 	OutOfReach Availability = "OutOfReach"
 )
@@ -85,6 +87,8 @@ func (s *situation) availability() Availability {
 		return Asleep
 	case !s.record.Admitted:
 		return NotAdmitting
+	case !s.members.some((*member).ready) && s.voters.some(func(m *member) bool { return s.lasted(m, beingUnready, settleTime/2) }):
+		return NoEndpoints
 	case s.witness != nil || s.record.ClusterID == 0 && s.members.some((*member).hasQuorum):
 		return Quorate
 	case len(unheard) >= cluster.Majority(len(s.presumedVoters())):

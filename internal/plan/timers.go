@@ -25,7 +25,11 @@ const (
 	beingWithdrawn
 	beingTooSmall
 	beingLost
+	beingUnready
 )
+
+// readyAllowance is how long a pod may stay unready while its etcd serves, before that counts as trouble.
+const readyAllowance = time.Minute
 
 func (s *situation) runTimers(before Timers) {
 	// Silence counts only against a majority that serves. So when the power comes back,
@@ -34,6 +38,10 @@ func (s *situation) runTimers(before Timers) {
 	vacating := s.nodeBeingVacated()
 	for _, m := range s.members {
 		missed := judging && m.silent() && m.expected()
+		unready := m.firm() && !m.ready() && (m.Node == nil || m.Node.Ready)
+		if since, was := before[timer{m.Name, beingUnready}]; unready && was && m.Trouble == nil && s.Now.Sub(since) >= readyAllowance {
+			m.Trouble = &cluster.Trouble{Kind: cluster.ContainerFails, Message: "etcd serves, and another container keeps its pod from being ready"}
+		}
 		_, wasLost := before[timer{m.Name, beingLost}]
 		for state, holds := range [...]bool{
 			beingSilent:    missed && !m.restarting(),
@@ -43,6 +51,7 @@ func (s *situation) runTimers(before Timers) {
 			beingWithdrawn: m.withdrawn() && !m.ready(),
 			beingTooSmall:  s.witness != nil && s.tooSmall(m),
 			beingLost:      m.lost() != "" || wasLost && m.Report == nil,
+			beingUnready:   unready,
 		} {
 			if !holds {
 				continue

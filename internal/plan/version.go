@@ -10,8 +10,20 @@ import (
 // upgradeFloor is the first 3.5 that leaves the membership in its database fit for 3.6.
 var upgradeFloor = cluster.Version{Minor: 5, Patch: 26}
 
+// wantedVersion is the spec's or, if it names none, the last that it did. One that no member
+// has been able to run does not count, so that taking a mistyped version out again undoes it.
 func (s *situation) wantedVersion() cluster.Version {
-	return cmp.Or(s.Spec.Version, s.record.Versions.Target, cluster.DefaultVersion)
+	target, running := s.record.Versions.Target, s.record.Versions.Running
+	runs := func(m *member) bool {
+		return m.Set != nil && m.Set.Version == target && m.hasPod() && m.Pod.Revision == m.Set.Revision && m.steady()
+	}
+	lags := func(m *member) bool {
+		return m.Set != nil && m.Set.Version == running || m.troubled() && m.trouble().Kind == cluster.NoImage
+	}
+	if s.Spec.Version.IsZero() && !running.IsZero() && !s.members.some(runs) && s.members.some(lags) {
+		return running
+	}
+	return cmp.Or(s.Spec.Version, target, cluster.DefaultVersion)
 }
 
 // judgedVersion is the version that runs. Until one is recorded, a member may have started on the target.

@@ -18,6 +18,10 @@ func watch(s *situation) verdict {
 		return stall("UnknownMember", fmt.Sprintf("etcd lists the member %s at %s, which Quorate did not add and leaves alone. "+
 			"Remove it: etcdctl member remove %[1]s", peer.ID, peer.URL))
 	}
+	if m := s.voters.first(func(m *member) bool { return m.peer.URL != s.Name.PeerURL(m.Name) }); m != nil {
+		return stall("PeerURLChanged", fmt.Sprintf("etcd lists %s at %s, which its certificate may not cover. Change it back: etcdctl member update %s --peer-urls=%s",
+			m.Name, m.peer.URL, m.peer.ID, s.Name.PeerURL(m.Name)))
+	}
 	if alarms := s.witness.Report.Etcd.Alarms; len(alarms) > 0 {
 		return stall("Alarm", fmt.Sprintf("etcd refuses writes under the alarm %s. Mend the cause (for NOSPACE, raise storage.size, "+
 			"or compact and defragment), then run: etcdctl alarm disarm", strings.Join(alarms, ", ")))
@@ -39,9 +43,10 @@ func watch(s *situation) verdict {
 	return verdict{}
 }
 
-// victimOrUnplaced is a voter that an untried spec keeps down. Any other that is down is replaced in time, with no person's help.
+// victimOrUnplaced is a voter that an untried spec keeps down, or a sidecar out of service.
+// Any other that is down is replaced in time, with no person's help.
 func (s *situation) victimOrUnplaced(m *member) bool {
-	return s.victimOfSpec(m) || m.unplaced() && s.updated(m) && !s.revisionProven()
+	return s.victimOfSpec(m) || m.serves() && m.broken() && s.current(m) || m.unplaced() && s.updated(m) && !s.revisionProven()
 }
 
 // troubleOf says what keeps one of the members from running. Troubles come and go while pods start,
@@ -65,6 +70,9 @@ func (s *situation) remedy(m *member, kind cluster.TroubleKind) string {
 	if m.endsWithPod() && s.outdated(m) {
 		return "Its pod keeps an earlier spec, since any data that it holds would end with it. To give that up, run: " +
 			s.kubectl("delete pod "+s.Name.Pod(m.Name))
+	}
+	if strings.Contains(m.trouble().Message, "no space left") {
+		return "Its volume is full: raise storage.size. " + s.mendSpec()
 	}
 	switch kind {
 	case cluster.Unschedulable, cluster.Excluded:

@@ -207,3 +207,21 @@ func wantEvent(s *story.Story, c *story.Cluster, text string) {
 		return nil
 	})
 }
+
+func TestALoneMemberKeepsItsPlaceWhenItsPeerURLIsEdited(t *testing.T) {
+	s := parallel(t)
+	c := s.Serving("demo", spec{Replicas: 1})
+	before, etcd := c.Roster(), c.Client()
+	list, err := etcd.MemberList(s.Context())
+	s.Must(err)
+	member := list.Members[0]
+
+	_, err = etcd.MemberUpdate(s.Context(), member.ID, []string{"https://elsewhere.invalid:2380"})
+	s.Must(err)
+
+	wantMention(t, c.AwaitCondition(v1alpha1.ConditionStalled, metav1.ConditionTrue, "PeerURLChanged").Message, "--peer-urls="+member.PeerURLs[0])
+	_, err = etcd.MemberUpdate(s.Context(), member.ID, member.PeerURLs)
+	s.Must(err)
+	c.Verify()
+	c.WantRoster(before)
+}

@@ -74,7 +74,7 @@ func TestAChangeThatCannotRunStopsAtTheFirstMember(t *testing.T) {
 	}} {
 		t.Run(changes[0].reason, func(t *testing.T) {
 			s := parallel(t)
-			c := s.Serving("demo", spec{Version: lab.Etcd36, Repair: impatient})
+			c := s.Serving("demo", spec{Repair: impatient})
 			good, before := c.Get().Spec, c.Roster()
 			for _, change := range changes {
 				pods := c.Pods()

@@ -95,3 +95,26 @@ func wantClaims(s *story.Story, c *story.Cluster, class, capacity string) {
 		}
 	}
 }
+
+// The fourth member fits nowhere until the old pods have lost their rule. Then one node is ruled out.
+func TestPlacementRulesChangeUnderLocalVolumes(t *testing.T) {
+	s := parallel(t)
+	c := s.Create("demo", spec{Replicas: 4, PodTemplate: onePerNode("demo")})
+	c.AwaitCondition(v1alpha1.ConditionStalled, metav1.ConditionTrue, "ExcludedByPlacementRules")
+	c.AwaitCondition(v1alpha1.ConditionAvailable, metav1.ConditionTrue, "")
+	c.Write()
+	shunned := s.Rig.Lab.Nodes()[0]
+	old := memberOn(s, c, shunned)
+
+	c.Edit(func(spec *spec) {
+		spec.PodTemplate.Spec.Affinity = &corev1.Affinity{NodeAffinity: &corev1.NodeAffinity{RequiredDuringSchedulingIgnoredDuringExecution: &corev1.NodeSelector{
+			NodeSelectorTerms: []corev1.NodeSelectorTerm{{MatchExpressions: []corev1.NodeSelectorRequirement{
+				{Key: corev1.LabelHostname, Operator: corev1.NodeSelectorOpNotIn, Values: []string{shunned}},
+			}}},
+		}}}
+	})
+
+	c.AwaitReplaced(old)
+	wantEvent(s, c, "take over from "+old.Name+": its volume is on no node that the spec allows")
+	c.Verify()
+}

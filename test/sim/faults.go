@@ -24,7 +24,7 @@ var (
 	places   = []string{"0", "1", "2", "3", "4"}
 	none     = []string{""}
 	versions = []string{"3.5.21", "3.5.37", "3.6.16", "3.6.17", "3.7.5"}
-	pods     = []string{"good", "other", "third", "good", "other", "bad-image", "bad-flag", "too-large", "refused"}
+	pods     = []string{"good", "other", "third", "good", "other", "bad-image", "bad-flag", "bad-sidecar", "too-large", "refused"}
 	classes  = []string{"local", "local", "network", "network", "ephemeral", "missing"}
 )
 

@@ -44,12 +44,13 @@ const (
 	goodPod    podSpec = "good"
 	badImage   podSpec = "bad-image"
 	badFlag    podSpec = "bad-flag"
+	badSidecar podSpec = "bad-sidecar"
 	tooLarge   podSpec = "too-large"
 	refusedPod podSpec = "refused"
 )
 
 func (p podSpec) runs() bool {
-	return p != badImage && p != badFlag && p != tooLarge && p != refusedPod
+	return p != badImage && p != badFlag && p != badSidecar && p != tooLarge && p != refusedPod
 }
 
 type template struct {
@@ -206,7 +207,7 @@ func (w *world) probeReadiness(m *member) {
 		assign(w, &p.ready, p.ready && p.node.ready)
 		return
 	}
-	want := m.serves() && !w.withdrawn(p.agent)
+	want := m.serves() && !w.withdrawn(p.agent) && p.pod != badSidecar
 	switch {
 	case want == p.ready:
 		p.flipAt = 0
