@@ -1,24 +1,17 @@
 package datadir_test
 
 import (
-	"bytes"
-	"context"
 	"fmt"
-	"io"
-	"net"
 	"os"
 	"os/exec"
 	"path/filepath"
 	"strings"
 	"testing"
-	"time"
-
-	clientv3 "go.etcd.io/etcd/client/v3"
-	"go.uber.org/zap"
 
 	"github.com/quorate-io/quorate/internal/cluster"
 	"github.com/quorate-io/quorate/internal/datadir"
 	"github.com/quorate-io/quorate/test/lab"
+	"github.com/quorate-io/quorate/test/servers"
 )
 
 var (
@@ -129,29 +122,11 @@ func TestMarkerFormat1StillOpens(t *testing.T) {
 
 // writtenBy returns a sealed volume with 100 writes, a raft snapshot, and one more write that only the log holds.
 func writtenBy(t *testing.T, version string) datadir.Volume {
-	program, err := lab.EtcdBinary(t.Context(), version, io.Discard)
-	must(t, err)
 	volume := datadir.Volume{Root: t.TempDir(), Owner: owner}
 	must(t, volume.Accept(grant))
-
-	ctx, cancel := context.WithTimeout(t.Context(), time.Minute)
-	defer cancel()
-	clientURL := freeURL(t)
-	var log bytes.Buffer
-	etcd := exec.CommandContext(ctx, program, "--data-dir", volume.DataDir(), "--snapshot-count=60", "--backend-batch-interval=1h",
-		"--listen-client-urls", clientURL, "--advertise-client-urls", clientURL, "--listen-peer-urls", freeURL(t))
-	etcd.Stderr = &log
-	must(t, etcd.Start())
-	defer func() {
-		cancel()
-		if _ = etcd.Wait(); t.Failed() {
-			t.Log(log.String())
-		}
-	}()
-
-	client, err := clientv3.New(clientv3.Config{Endpoints: []string{clientURL}, Logger: zap.NewNop()})
-	must(t, err)
-	defer client.Close()
+	client := servers.StartEtcd(t, version, volume.DataDir(), "--snapshot-count=60", "--backend-batch-interval=1h")
+	defer client.Kill()
+	ctx := t.Context()
 	for i := range 100 {
 		_, err := client.Put(ctx, fmt.Sprint("key-", i), fmt.Sprintf("value-%04d", i)+strings.Repeat("x", 1000))
 		must(t, err)
@@ -161,13 +136,6 @@ func writtenBy(t *testing.T, version string) datadir.Volume {
 	_, err = volume.Seal(cluster.ID(last.Header.ClusterId), cluster.ID(last.Header.MemberId))
 	must(t, err)
 	return volume
-}
-
-func freeURL(t *testing.T) string {
-	listener, err := net.Listen("tcp", "127.0.0.1:0")
-	must(t, err)
-	must(t, listener.Close())
-	return "http://" + listener.Addr().String()
 }
 
 func must(t *testing.T, err error) {

@@ -64,6 +64,9 @@ func (l *Lab) writeResolvConf() error {
 	return os.WriteFile(l.path("resolv.conf"), fmt.Appendf(nil, format, l.plan().control(), l.state.Domain), 0o644)
 }
 
+// Address is where pods reach a server that was started with Command.
+func (l *Lab) Address() string { return l.plan().hub().String() }
+
 // Command returns a command that runs on the lab's network, with its DNS and KUBECONFIG, and with kubectl and
 // etcdctl on PATH. Add to its Env by appending.
 func (l *Lab) Command(ctx context.Context, name string, args ...string) *exec.Cmd {

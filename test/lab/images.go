@@ -35,7 +35,7 @@ func (l *Lab) LoadEtcd(ctx context.Context, version string) error {
 	}
 	image := oci.Image{Ref: EtcdImage(version), Files: []oci.File{{Path: "/usr/local/bin/etcd", Source: server}}}
 	if version == Etcd36 {
-		etcdctl, err := tools.Etcdctl(ctx, version, l.state.Progress)
+		etcdctl, err := tools.EtcdTool(ctx, "etcdctl", version, l.state.Progress)
 		if err != nil {
 			return err
 		}

@@ -28,6 +28,15 @@ func (l *Lab) Resident(ctx context.Context, namespace, pod, process string) (byt
 	return bytes, err
 }
 
+// Anonymous is Resident without the files that the process has mapped, and so an upper bound on its heap.
+func (l *Lab) Anonymous(ctx context.Context, namespace, pod, process string) (bytes int64, err error) {
+	found, err := l.podProcesses(ctx, namespace, pod, process)
+	for _, p := range found {
+		bytes = max(bytes, p.Anonymous)
+	}
+	return bytes, err
+}
+
 func (l *Lab) podProcesses(ctx context.Context, namespace, name, process string) ([]proc.Member, error) {
 	pod, err := l.client.CoreV1().Pods(namespace).Get(ctx, name, metav1.GetOptions{})
 	if err != nil {

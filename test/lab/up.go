@@ -58,7 +58,7 @@ func gather(ctx context.Context, config Config) (s state, err error) {
 	if s.EtcdBinary, err = tools.Etcd(ctx, Etcd36, config.Progress); err != nil {
 		return s, err
 	}
-	if _, err := tools.Etcdctl(ctx, Etcd36, config.Progress); err != nil {
+	if _, err := tools.EtcdTool(ctx, "etcdctl", Etcd36, config.Progress); err != nil {
 		return s, err
 	}
 	for _, version := range config.Etcd {

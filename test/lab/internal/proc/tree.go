@@ -12,10 +12,11 @@ import (
 
 // Member is a process in another PID namespace, as it was when it was listed.
 type Member struct {
-	Name     string // its comm
-	Parent   string // its parent's comm
-	Cgroups  string // the text of its cgroup file
-	Resident int64  // in bytes
+	Name    string // its comm
+	Parent  string // its parent's comm
+	Cgroups string // the text of its cgroup file
+	// Resident is in bytes, and Anonymous is the part of it that no file backs.
+	Resident, Anonymous int64
 
 	dir string
 }
@@ -41,10 +42,9 @@ func (p Process) Members() ([]Member, error) {
 			case "PPid":
 				parent = strings.TrimSpace(value)
 			case "VmRSS":
-				if _, err := fmt.Sscan(value, &member.Resident); err != nil {
-					return nil, fmt.Errorf("%s: %w", dir, err)
-				}
-				member.Resident *= 1024
+				member.Resident = bytesIn(value)
+			case "RssAnon":
+				member.Anonymous = bytesIn(value)
 			}
 		}
 		if member.Resident == 0 {
@@ -54,6 +54,11 @@ func (p Process) Members() ([]Member, error) {
 		members = append(members, member)
 	}
 	return members, nil
+}
+
+func bytesIn(kibibytes string) (n int64) {
+	_, _ = fmt.Sscan(kibibytes, &n) // the kernel wrote it
+	return n * 1024
 }
 
 // Signal sends sig, unless the process has ended.

@@ -17,9 +17,9 @@ func Etcd(ctx context.Context, version string, progress io.Writer) (string, erro
 	return buildEtcd(ctx, "etcd", "go.etcd.io/etcd/server/v3", version, progress)
 }
 
-// Etcdctl returns the path of a static etcdctl, which lies beside the server of its version.
-func Etcdctl(ctx context.Context, version string, progress io.Writer) (string, error) {
-	return buildEtcd(ctx, "etcdctl", "go.etcd.io/etcd/etcdctl/v3", version, progress)
+// EtcdTool returns the path of a static etcdctl or etcdutl, which lies beside the server of its version.
+func EtcdTool(ctx context.Context, name, version string, progress io.Writer) (string, error) {
+	return buildEtcd(ctx, name, "go.etcd.io/etcd/"+name+"/v3", version, progress)
 }
 
 // buildEtcd gives each version a scratch module, so that it gets the dependencies it was released with.

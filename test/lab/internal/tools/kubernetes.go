@@ -3,9 +3,7 @@ package tools
 import (
 	"context"
 	"errors"
-	"fmt"
 	"io"
-	"os"
 	"os/exec"
 	"path/filepath"
 )
@@ -13,7 +11,6 @@ import (
 const (
 	kubernetesVersion = "1.34.3"
 	kubernetesEntry   = "kubernetes-" + kubernetesVersion
-	fetchedMarker     = ".fetched" // an interrupted fetch leaves none
 )
 
 // Kubernetes says where the programs of a Kubernetes installation are.
@@ -27,27 +24,11 @@ func FindKubernetes(ctx context.Context, progress io.Writer) (Kubernetes, error)
 	if installed, ok := installedKubernetes(); ok {
 		return installed, nil
 	}
-	dir, err := inCache(kubernetesEntry, func(dir string) error {
-		if holds(dir, fetchedMarker) {
-			return nil
-		}
-		conda, err := findConda()
-		if err != nil {
-			return err
-		}
-		_, _ = fmt.Fprintf(progress, "fetching Kubernetes %s into %s\n", kubernetesVersion, dir)
-		if err := os.RemoveAll(dir); err != nil {
-			return err
-		}
-		err = Run(exec.CommandContext(ctx, conda, "create", "--yes", "--quiet", "--prefix", dir,
-			"--override-channels", "--channel", "conda-forge",
-			"kubernetes-server="+kubernetesVersion, "kubernetes-client="+kubernetesVersion,
-			"coredns", "cni-plugins", "runc"))
-		if err != nil {
-			return err
-		}
-		return os.WriteFile(filepath.Join(dir, fetchedMarker), nil, 0o644)
-	})
+	dir, err := fromConda(ctx, kubernetesEntry, progress,
+		"kubernetes-server="+kubernetesVersion, "kubernetes-client="+kubernetesVersion, "coredns", "cni-plugins", "runc")
+	if errors.Is(err, errNoConda) {
+		err = errNoKubernetes
+	}
 	return Kubernetes{Bin: filepath.Join(dir, "bin"), CNI: filepath.Join(dir, "lib", "cni")}, err
 }
 
@@ -59,8 +40,10 @@ func CheckKubernetes() error {
 	if dir, err := cachePath(kubernetesEntry); err != nil || holds(dir, fetchedMarker) {
 		return err
 	}
-	_, err := findConda()
-	return err
+	if _, err := findConda(); err != nil {
+		return errNoKubernetes
+	}
+	return nil
 }
 
 // installedKubernetes wants kubectl beside the servers, since one elsewhere on PATH may be of any version.
@@ -83,13 +66,6 @@ func installedKubernetes() (Kubernetes, bool) {
 	return Kubernetes{}, false
 }
 
-func findConda() (string, error) {
-	for _, program := range []string{"micromamba", "mamba", "conda"} {
-		if path, err := exec.LookPath(program); err == nil {
-			return path, nil
-		}
-	}
-	return "", errors.New("no Kubernetes programs: install micromamba, mamba or conda to have them fetched; " +
-		"or put kube-apiserver, kube-controller-manager, kube-scheduler, kube-proxy, kubelet and kubectl " +
-		kubernetesVersion + " in one directory on PATH, coredns and runc on PATH, and the CNI plugins in /opt/cni/bin")
-}
+var errNoKubernetes = errors.New("no Kubernetes programs: install micromamba, mamba or conda to have them fetched; " +
+	"or put kube-apiserver, kube-controller-manager, kube-scheduler, kube-proxy, kubelet and kubectl " +
+	kubernetesVersion + " in one directory on PATH, coredns and runc on PATH, and the CNI plugins in /opt/cni/bin")
