@@ -6,6 +6,7 @@ import (
 	"context"
 	"crypto/rand"
 	"errors"
+	"io"
 	"log/slog"
 	"sync"
 	"time"
@@ -43,7 +44,9 @@ type Agent struct {
 	mu   sync.Mutex
 	disk cluster.Disk
 	// grant is held from its acceptance until etcd answers or ends.
-	grant     *cluster.Grant
+	grant *cluster.Grant
+	// receiving is true while restored data is on its way to the volume.
+	receiving bool
 	process   cluster.Process
 	startedAt time.Time
 	// servedAt is when etcd last showed that it is a voter with quorum. It is zero while etcd does not run.
@@ -87,7 +90,7 @@ func (a *Agent) snapshot() cluster.Report {
 	a.mu.Lock()
 	defer a.mu.Unlock()
 	process := a.process
-	process.Granted = a.grant != nil
+	process.Granted = a.grant != nil || a.receiving
 	if process.Running {
 		process.Uptime = time.Since(a.startedAt)
 	}
@@ -104,19 +107,41 @@ func (a *Agent) ready() bool {
 	return time.Since(a.servedAt) < election+checkInterval && time.Now().After(a.withdrawnUntil)
 }
 
-func (a *Agent) accept(grant cluster.Grant) error {
-	a.mu.Lock()
-	defer a.mu.Unlock()
+func (a *Agent) accept(grant cluster.Grant) (err error) {
+	a.update(func() {
+		if err = a.mayTake(grant); err == nil {
+			a.grant = &grant
+			a.nudge()
+		}
+	})
+	return err
+}
+
+// receive takes a seed's restored data. etcd then starts as on any sound disk, with no grant that could say new.
+func (a *Agent) receive(grant cluster.Grant, data io.Reader) (err error) {
+	a.update(func() {
+		if err = a.mayTake(grant); err == nil {
+			a.receiving = true
+		}
+	})
+	if err != nil {
+		return err
+	}
+	defer a.nudge()
+	defer a.update(func() { a.receiving = false })
+	return a.Volume.Receive(grant, data)
+}
+
+// mayTake says why a grant cannot be acted on. The caller holds the lock.
+func (a *Agent) mayTake(grant cluster.Grant) error {
 	switch {
 	case a.disk.State != cluster.DiskBlank:
 		return errors.New("the volume is not blank")
 	case a.disk.Volume != grant.Volume:
 		return errors.New("the grant is for another volume")
-	case a.grant != nil:
+	case a.grant != nil || a.receiving:
 		return errors.New("a grant is already held")
 	}
-	a.grant = &grant
-	a.nudge()
 	return nil
 }
 

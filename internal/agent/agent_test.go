@@ -13,6 +13,7 @@ import (
 
 	"github.com/quorate-io/quorate/internal/cluster"
 	"github.com/quorate-io/quorate/internal/datadir"
+	"github.com/quorate-io/quorate/internal/mtls"
 	"github.com/quorate-io/quorate/internal/pki"
 	"github.com/quorate-io/quorate/internal/wire"
 )
@@ -103,7 +104,7 @@ func TestOnlyTheAdminCommandsAnAgent(t *testing.T) {
 		must(t, err)
 		parsed, err := tls.X509KeyPair(leaf.Cert, leaf.Key)
 		must(t, err)
-		err = requireAdmin(tls.ConnectionState{PeerCertificates: []*x509.Certificate{parsed.Leaf}})
+		err = mtls.RequireAdmin(tls.ConnectionState{PeerCertificates: []*x509.Certificate{parsed.Leaf}})
 		if (err == nil) != (profile.CommonName == "root") {
 			t.Errorf("%s: got %v", profile.CommonName, err)
 		}

@@ -23,7 +23,7 @@ import (
 	"google.golang.org/grpc/credentials/insecure"
 
 	"github.com/quorate-io/quorate/internal/cluster"
-	"github.com/quorate-io/quorate/internal/wire"
+	"github.com/quorate-io/quorate/internal/mtls"
 )
 
 // callTimeout bounds each question to etcd. Without quorum some are never answered.
@@ -52,7 +52,7 @@ func (e *localEtcd) dial(ctx context.Context, protocol string) (net.Conn, error)
 	if !e.config.ClientTLS {
 		return new(net.Dialer).DialContext(ctx, "tcp", localAddress)
 	}
-	config, err := e.config.loadTLS(wire.AdminCert, wire.AdminKey)
+	config, err := mtls.Dir(e.config.TLSDir).Admin()
 	if err != nil {
 		return nil, err
 	}
@@ -130,6 +130,9 @@ func (e *localEtcd) describe(ctx context.Context) *cluster.Etcd {
 	}
 	if downgrade := status.DowngradeInfo; downgrade.GetEnabled() {
 		etcd.Downgrade = lenientVersion(downgrade.TargetVersion)
+	}
+	if etcd.Version.Minor == 5 && slices.ContainsFunc(etcd.Peers, func(p cluster.Peer) bool { return !p.Started }) && e.downgrading(ctx) {
+		etcd.Downgrade = cluster.Version{Minor: 5}
 	}
 	for _, problem := range status.Errors {
 		if _, alarm, ok := strings.Cut(problem, "alarm:"); ok && !slices.Contains(etcd.Alarms, strings.TrimSpace(alarm)) {

@@ -2,20 +2,11 @@ package agent
 
 import (
 	"context"
-	"crypto/tls"
 	"encoding/json"
-	"errors"
-	"fmt"
-	"log/slog"
-	"net"
 	"net/http"
-	"os"
-	"path/filepath"
-	"slices"
-	"time"
 
 	"github.com/quorate-io/quorate/internal/cluster"
-	"github.com/quorate-io/quorate/internal/pki"
+	"github.com/quorate-io/quorate/internal/mtls"
 	"github.com/quorate-io/quorate/internal/wire"
 )
 
@@ -28,26 +19,11 @@ func (a *Agent) serveProbes(ctx context.Context) error {
 			http.Error(w, "not a voter that serves", http.StatusServiceUnavailable)
 		}
 	})
-	return a.serve(ctx, wire.ProbePort, mux, nil)
+	return mtls.Serve(ctx, wire.ProbePort, mux, nil, a.log)
 }
 
 func (a *Agent) serveOperator(ctx context.Context) error {
-	return a.serve(ctx, wire.AgentPort, a.operatorRoutes(), &tls.Config{
-		GetConfigForClient: func(*tls.ClientHelloInfo) (*tls.Config, error) {
-			config, err := a.loadTLS(wire.PeerCert, wire.PeerKey)
-			if err == nil {
-				config.VerifyConnection = requireAdmin
-			}
-			return config, err
-		},
-	})
-}
-
-func requireAdmin(state tls.ConnectionState) error {
-	if !slices.Contains(state.PeerCertificates[0].Subject.Organization, wire.AdminGroup) {
-		return errors.New("the certificate is not the operator's")
-	}
-	return nil
+	return mtls.Serve(ctx, wire.AgentPort, a.operatorRoutes(), mtls.Dir(a.TLSDir).Server(), a.log)
 }
 
 func (a *Agent) operatorRoutes() http.Handler {
@@ -66,37 +42,15 @@ func (a *Agent) operatorRoutes() http.Handler {
 			http.Error(w, err.Error(), http.StatusConflict)
 		}
 	})
+	handle(http.MethodPost, wire.RouteData, func(w http.ResponseWriter, r *http.Request) {
+		var grant cluster.Grant
+		if err := json.Unmarshal([]byte(r.Header.Get(wire.HeaderGrant)), &grant); err != nil {
+			http.Error(w, err.Error(), http.StatusBadRequest)
+		} else if err := a.receive(grant, r.Body); err != nil {
+			http.Error(w, err.Error(), http.StatusConflict)
+		}
+	})
 	handle(http.MethodPost, wire.RouteWithdraw, func(http.ResponseWriter, *http.Request) { a.withdraw(false) })
 	handle(http.MethodPost, wire.RouteHalt, func(http.ResponseWriter, *http.Request) { a.withdraw(true) })
 	return mux
-}
-
-func (a *Agent) serve(ctx context.Context, port int, handler http.Handler, config *tls.Config) error {
-	listener, err := new(net.ListenConfig).Listen(ctx, "tcp", fmt.Sprintf(":%d", port))
-	if err != nil {
-		return err
-	}
-	if config != nil {
-		listener = tls.NewListener(listener, config)
-	}
-	server := &http.Server{
-		Handler: handler, ReadHeaderTimeout: 10 * time.Second, IdleTimeout: 2 * time.Minute,
-		ErrorLog: slog.NewLogLogger(a.log.Handler(), slog.LevelWarn),
-	}
-	defer context.AfterFunc(ctx, func() { _ = server.Close() })()
-	if err := server.Serve(listener); !errors.Is(err, http.ErrServerClosed) {
-		return err
-	}
-	return nil
-}
-
-// loadTLS reads the files at each use, so that renewed certificates need no restart.
-func (c Config) loadTLS(certFile, keyFile string) (*tls.Config, error) {
-	cert, certErr := os.ReadFile(filepath.Join(c.TLSDir, certFile))
-	key, keyErr := os.ReadFile(filepath.Join(c.TLSDir, keyFile))
-	ca, caErr := os.ReadFile(filepath.Join(c.TLSDir, wire.CAFile))
-	if err := errors.Join(certErr, keyErr, caErr); err != nil {
-		return nil, err
-	}
-	return pki.MutualTLS(pki.Pair{Cert: cert, Key: key}, ca)
 }

@@ -15,6 +15,9 @@ type Observation struct {
 	Members map[string]Presence
 	// Eligible are the nodes on which a member could be placed. It may be left out while no voters share a node or zone.
 	Eligible []Node
+	// Keeper is the backup pod, and Restorer the restore pod.
+	Keeper   Helper[BackupReport]
+	Restorer Helper[RestoreReport]
 	// MayRepair is false while the fleet's cap on repairs is reached.
 	MayRepair bool
 }
@@ -35,7 +38,23 @@ type Spec struct {
 	Refusal string
 	// Owner is the kind and name of the object that the resource is made from, if there is one.
 	Owner string
+	// Edit is different for each edit of the spec.
+	Edit string
+	// Backup is true if backups are asked for, and ChangeLog if they have a log.
+	Backup, ChangeLog bool
+	// Restore names the backup that a new cluster is to start with, or is empty.
+	Restore string
 }
+
+// Helper is what was seen of a pod that works for the cluster and is no member.
+type Helper[R HelperReport] struct {
+	// Report is nil if it does not answer, and Trouble is then what Kubernetes says keeps it from running.
+	Report  *R
+	Trouble *Trouble
+}
+
+// HelperReport is the report of either helper.
+type HelperReport interface{ BackupReport | RestoreReport }
 
 // Presence is what exists of one member. Each part is nil when it does not exist or does not answer.
 type Presence struct {
@@ -64,6 +83,7 @@ type Set struct {
 // Pod is a member's pod.
 type Pod struct {
 	Revision  string
+	Created   time.Time
 	Scheduled bool
 	// Starting is true until the kubelet has started the etcd container.
 	Starting    bool
@@ -98,10 +118,10 @@ type Node struct {
 	Deleted bool
 }
 
-// Trouble is something that keeps a member from running.
+// Trouble is something that keeps a pod from running, or from doing its work.
 type Trouble struct {
-	Kind    TroubleKind
-	Message string
+	Kind    TroubleKind `json:"kind"`
+	Message string      `json:"message"`
 }
 
 // TroubleKind classifies a Trouble. Its values are the reasons of conditions.

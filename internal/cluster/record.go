@@ -19,6 +19,8 @@ type Record struct {
 	ClusterID ID     `json:"clusterID,omitempty"`
 	// Seed is the member that founds the cluster.
 	Seed string `json:"seed,omitempty"`
+	// Origin is what the seed starts with, if the spec asked for a restore. It is never changed in place.
+	Origin *Origin `json:"origin,omitempty"`
 	// Admitted is set before the first client can connect. From then on the cluster is never founded again.
 	Admitted bool     `json:"admitted"`
 	Versions Versions `json:"versions"`

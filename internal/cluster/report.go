@@ -71,7 +71,7 @@ type Etcd struct {
 	ClusterVersion Version `json:"clusterVersion,omitzero"`
 	// StorageVersion is the minor of the database's schema. 3.5 has none.
 	StorageVersion Version `json:"storageVersion,omitzero"`
-	// Downgrade is the target of a downgrade under way. 3.5 does not say.
+	// Downgrade is the target of a downgrade under way. On 3.5 it is known only while a member waits to join.
 	Downgrade Version  `json:"downgrade,omitzero"`
 	Leader    bool     `json:"leader,omitempty"`
 	Learner   bool     `json:"learner,omitempty"`

@@ -59,7 +59,7 @@ func (v Volume) Accept(grant cluster.Grant) error {
 	if v.identify().State != cluster.DiskBlank {
 		return errors.New("the volume is no longer blank")
 	}
-	if err := os.RemoveAll(v.DataDir()); err != nil {
+	if err := errors.Join(os.RemoveAll(v.DataDir()), os.RemoveAll(filepath.Join(v.Root, incomingName))); err != nil {
 		return err
 	}
 	return v.write(marker{Format: MarkerFormat, Owner: v.Owner, Volume: grant.Volume, Identity: grant.Identity})

@@ -58,24 +58,12 @@ func (c *Client) Close() { c.http.CloseIdleConnections() }
 
 // Report asks a member's agent how it stands.
 func (c *Client) Report(ctx context.Context, m Member) (*cluster.Report, error) {
-	reply, err := c.call(ctx, http.MethodGet, m, wire.RouteReport, nil)
-	if err != nil {
-		return nil, err
-	}
-	var report cluster.Report
-	if err := json.Unmarshal(reply, &report); err != nil {
-		return nil, err
-	}
-	return &report, nil
+	return get[cluster.Report](ctx, c, m)
 }
 
 // Grant lets a member's etcd start on its blank volume.
 func (c *Client) Grant(ctx context.Context, m Member, grant cluster.Grant) error {
-	body, err := json.Marshal(grant)
-	if err == nil {
-		_, err = c.call(ctx, http.MethodPost, m, wire.RouteGrant, body)
-	}
-	return err
+	return post(ctx, c, m, wire.RouteGrant, grant)
 }
 
 // Withdraw takes a member out of service for cluster.WithdrawalLease.
@@ -90,14 +78,39 @@ func (c *Client) Halt(ctx context.Context, m Member) error {
 	return err
 }
 
-func (c *Client) call(ctx context.Context, method string, m Member, route string, body []byte) ([]byte, error) {
-	ctx, cancel := context.WithTimeout(ctx, reportTimeout)
-	defer cancel()
-	url := "https://" + m.address(wire.AgentPort) + wire.Path(m.Name, route)
-	request, err := http.NewRequestWithContext(ctx, method, url, bytes.NewReader(body))
+func get[R cluster.Report | cluster.HelperReport](ctx context.Context, c *Client, m Member) (*R, error) {
+	reply, err := c.call(ctx, http.MethodGet, m, wire.RouteReport, nil)
 	if err != nil {
 		return nil, err
 	}
+	var report R
+	if err := json.Unmarshal(reply, &report); err != nil {
+		return nil, err
+	}
+	return &report, nil
+}
+
+func post[Order cluster.Grant | cluster.Delivery | string](ctx context.Context, c *Client, m Member, route string, order Order) error {
+	body, err := json.Marshal(order)
+	if err == nil {
+		_, err = c.call(ctx, http.MethodPost, m, route, body)
+	}
+	return err
+}
+
+func (c *Client) call(ctx context.Context, method string, m Member, route string, body []byte) ([]byte, error) {
+	ctx, cancel := context.WithTimeout(ctx, reportTimeout)
+	defer cancel()
+	return c.do(ctx, method, m, route, http.Header{}, bytes.NewReader(body))
+}
+
+func (c *Client) do(ctx context.Context, method string, m Member, route string, header http.Header, body io.Reader) ([]byte, error) {
+	url := "https://" + m.address(wire.AgentPort) + wire.Path(m.Name, route)
+	request, err := http.NewRequestWithContext(ctx, method, url, body)
+	if err != nil {
+		return nil, err
+	}
+	request.Header = header
 	response, err := c.http.Do(request)
 	if err != nil {
 		return nil, err

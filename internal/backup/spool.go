@@ -1,0 +1,105 @@
+package backup
+
+import (
+	"context"
+	"errors"
+	"os"
+	"time"
+
+	"github.com/quorate-io/quorate/internal/backup/archive"
+	"github.com/quorate-io/quorate/internal/backup/changelog"
+	"github.com/quorate-io/quorate/internal/cluster"
+)
+
+const (
+	// segmentSize ends a segment before its time.
+	segmentSize = 16 << 20
+	// maxSpooled is a day of segments at the default interval.
+	maxSpooled = 20_000
+)
+
+// spool holds segments on the scratch disk until the store has them. When it is full the watch is left unread,
+// and etcd's own history holds the rest for as long as it is not compacted.
+type spool struct {
+	monitor
+	dir   string
+	limit int64
+
+	queue  []spooled
+	size   int64
+	closed bool
+}
+
+type spooled struct {
+	segment archive.Segment
+	path    string
+	size    int64
+	since   time.Time
+}
+
+// draft is the segment that is being written.
+type draft struct {
+	*changelog.Writer
+	file    *os.File
+	segment archive.Segment
+	leases  map[int64]bool
+	// midRevision is true while the last event's revision may have more.
+	midRevision bool
+}
+
+func (s *spool) draft(id cluster.ID, first int64) (*draft, error) {
+	file, err := os.CreateTemp(s.dir, "")
+	if err != nil {
+		return nil, err
+	}
+	return &draft{Writer: changelog.NewWriter(file, id, first), file: file, segment: archive.Segment{First: first}, leases: map[int64]bool{}}, nil
+}
+
+// add queues a draft, unless it holds no whole revision.
+func (s *spool) add(d *draft) error {
+	if err := errors.Join(d.Flush(), d.file.Close()); err != nil || d.segment.Last == 0 {
+		return errors.Join(err, os.Remove(d.file.Name()))
+	}
+	s.update(func() {
+		s.queue = append(s.queue, spooled{segment: d.segment, path: d.file.Name(), size: d.Size(), since: time.Now()})
+		s.size += d.Size()
+	})
+	return nil
+}
+
+func (s *spool) awaitRoom(ctx context.Context) {
+	s.await(ctx, func() bool { return s.size < s.limit && len(s.queue) < maxSpooled })
+}
+
+// close says that nothing more is added.
+func (s *spool) close() { s.update(func() { s.closed = true }) }
+
+// next waits for the oldest segment, and reports false once there will be none.
+func (s *spool) next(ctx context.Context) (oldest spooled, ok bool) {
+	s.await(ctx, func() bool {
+		if ok = len(s.queue) > 0; ok {
+			oldest = s.queue[0]
+		}
+		return ok || s.closed
+	})
+	return oldest, ok
+}
+
+// drop forgets the oldest segment.
+func (s *spool) drop() (err error) {
+	s.update(func() {
+		err = os.Remove(s.queue[0].path)
+		s.size, s.queue = s.size-s.queue[0].size, s.queue[1:]
+	})
+	return err
+}
+
+// waiting is how long the oldest segment has waited.
+func (s *spool) waiting() time.Duration {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if len(s.queue) == 0 {
+		return 0
+	}
+	return time.Since(s.queue[0].since)
+}

@@ -1,0 +1,77 @@
+// Package mtls is how the programs in a cluster's pods use its certificates: to answer the operator, and to speak as it.
+package mtls
+
+import (
+	"context"
+	"crypto/tls"
+	"errors"
+	"fmt"
+	"log/slog"
+	"net"
+	"net/http"
+	"os"
+	"path/filepath"
+	"slices"
+	"time"
+
+	"github.com/quorate-io/quorate/internal/pki"
+	"github.com/quorate-io/quorate/internal/wire"
+)
+
+// Dir is where the certificates are mounted. It is read at each use, so that renewed ones need no restart.
+type Dir string
+
+// Admin is for a client of etcd or of an agent.
+func (d Dir) Admin() (*tls.Config, error) { return d.load(wire.AdminCert, wire.AdminKey) }
+
+// Peer is for a client of etcd's peer port.
+func (d Dir) Peer() (*tls.Config, error) { return d.load(wire.PeerCert, wire.PeerKey) }
+
+// Server lets in only the holders of an admin certificate.
+func (d Dir) Server() *tls.Config {
+	return &tls.Config{GetConfigForClient: func(*tls.ClientHelloInfo) (*tls.Config, error) {
+		config, err := d.Peer()
+		if err == nil {
+			config.VerifyConnection = RequireAdmin
+		}
+		return config, err
+	}}
+}
+
+// RequireAdmin refuses a certificate that the cluster's CA gave to a client or a peer.
+func RequireAdmin(state tls.ConnectionState) error {
+	if !slices.Contains(state.PeerCertificates[0].Subject.Organization, wire.AdminGroup) {
+		return errors.New("the certificate is not the operator's")
+	}
+	return nil
+}
+
+func (d Dir) load(certFile, keyFile string) (*tls.Config, error) {
+	cert, certErr := os.ReadFile(filepath.Join(string(d), certFile))
+	key, keyErr := os.ReadFile(filepath.Join(string(d), keyFile))
+	ca, caErr := os.ReadFile(filepath.Join(string(d), wire.CAFile))
+	if err := errors.Join(certErr, keyErr, caErr); err != nil {
+		return nil, err
+	}
+	return pki.MutualTLS(pki.Pair{Cert: cert, Key: key}, ca)
+}
+
+// Serve answers on a port until ctx ends. With a nil config it speaks plain HTTP.
+func Serve(ctx context.Context, port int, handler http.Handler, config *tls.Config, log *slog.Logger) error {
+	listener, err := new(net.ListenConfig).Listen(ctx, "tcp", fmt.Sprintf(":%d", port))
+	if err != nil {
+		return err
+	}
+	if config != nil {
+		listener = tls.NewListener(listener, config)
+	}
+	server := &http.Server{
+		Handler: handler, ReadHeaderTimeout: 10 * time.Second, IdleTimeout: 2 * time.Minute,
+		ErrorLog: slog.NewLogLogger(log.Handler(), slog.LevelWarn),
+	}
+	defer context.AfterFunc(ctx, func() { _ = server.Close() })()
+	if err := server.Serve(listener); !errors.Is(err, http.ErrServerClosed) {
+		return err
+	}
+	return nil
+}

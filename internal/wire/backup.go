@@ -1,0 +1,88 @@
+package wire
+
+import (
+	"time"
+
+	"github.com/quorate-io/quorate/internal/cluster"
+)
+
+// The backup pod and the restore pod answer on AgentPort as agents do, each under its role in place of a member's name.
+const (
+	RoleBackup  = "backup"
+	RoleRestore = "restore"
+
+	// RouteSnapshot asks the backup pod for a snapshot. The body is the request's name, as a JSON string.
+	RouteSnapshot = "snapshot"
+	// RouteDeliver gives the restore pod a cluster.Delivery.
+	RouteDeliver = "deliver"
+	// RouteData gives an agent a data directory, as a tar, under the grant in HeaderGrant.
+	RouteData   = "data"
+	HeaderGrant = "Quorate-Grant"
+)
+
+// Where things are mounted in those pods.
+const (
+	BackupProgram = "/quorate-backup"
+	ScratchDir    = "/var/quorate/scratch"
+	// ClaimDir is the claim of a pvc:// store.
+	ClaimDir = "/var/quorate/store"
+	// StoreSecretsDir holds a directory for each of the store's Secrets.
+	StoreSecretsDir = "/etc/quorate/store"
+	CredentialsDir  = "credentials"
+	StoreCADir      = "ca"
+	EncryptionDir   = "encryption"
+)
+
+// Store says where backups are. It names Secrets, and holds nothing from them.
+type Store struct {
+	URL       string `json:"url"`
+	Endpoint  string `json:"endpoint,omitempty"`
+	Region    string `json:"region,omitempty"`
+	PathStyle bool   `json:"pathStyle,omitempty"`
+
+	CredentialsSecret string `json:"credentialsSecret,omitempty"`
+	CASecret          string `json:"caSecret,omitempty"`
+	EncryptionSecret  string `json:"encryptionSecret,omitempty"`
+}
+
+// Backup is the backup pod's task.
+type Backup struct {
+	Cluster   cluster.Name `json:"cluster"`
+	ClusterID cluster.ID   `json:"clusterID"`
+	// Parent is the cluster whose backup this one was restored from.
+	Parent cluster.ID `json:"parent,omitempty"`
+	// Address is that of the client Service.
+	Address   string `json:"address"`
+	ClientTLS bool   `json:"clientTLS,omitempty"`
+
+	Store    Store  `json:"store"`
+	Schedule string `json:"schedule"`
+	// LogInterval is zero for snapshots alone.
+	LogInterval time.Duration `json:"logInterval"`
+	Retention   time.Duration `json:"retention"`
+}
+
+// Restore is the restore pod's task.
+type Restore struct {
+	// Cluster is the one that is being created.
+	Cluster cluster.Name `json:"cluster"`
+	Wish    string       `json:"wish"`
+
+	Store Store `json:"store"`
+	// From is the name under which the backups were written.
+	From      string     `json:"from"`
+	ClusterID cluster.ID `json:"clusterID,omitempty"`
+	// SnapshotFile is the key of a plain snapshot, to restore in place of a history.
+	SnapshotFile string `json:"snapshotFile,omitempty"`
+	Target       Target `json:"target,omitzero"`
+	Optional     bool   `json:"optional,omitempty"`
+}
+
+// Target is a revision or a time. The zero Target is the latest that a store holds.
+type Target struct {
+	Revision int64     `json:"revision,omitempty"`
+	Time     time.Time `json:"time,omitzero"`
+}
+
+// IsZero reports whether the target is the latest.
+func (t Target) IsZero() bool { return t.Revision == 0 && t.Time.IsZero() }
