@@ -20,11 +20,13 @@ import (
 // +kubebuilder:printcolumn:name=Version,type=string,JSONPath=`.status.version`
 // +kubebuilder:printcolumn:name=State,type=string,JSONPath=`.status.conditions[?(@.type=="Ready")].reason`
 // +kubebuilder:printcolumn:name=Age,type=date,JSONPath=`.metadata.creationTimestamp`
+// +kubebuilder:printcolumn:name=Backed-Up,type=string,priority=1,JSONPath=`.status.conditions[?(@.type=="BackedUp")].status`
 // +kubebuilder:printcolumn:name=Cluster-ID,type=string,priority=1,JSONPath=`.status.clusterID`
 // +kubebuilder:printcolumn:name=Message,type=string,priority=1,JSONPath=`.status.conditions[?(@.type=="Ready")].message`
 // +kubebuilder:validation:XValidation:rule="size(self.metadata.name) <= 52",message="metadata.name is too long: at most 52 characters fit in the names of its Services and Secrets"
 // +kubebuilder:validation:XValidation:rule="self.metadata.name.matches('^[a-z]([-a-z0-9]*[a-z0-9])?$')",message="metadata.name also names a Service, so it must start with a letter and hold only lower-case letters, digits and hyphens"
 // +kubebuilder:validation:XValidation:rule="!(type(self.spec.storage.size) == int ? quantity('0').add(int(self.spec.storage.size)) : quantity(self.spec.storage.size)).isLessThan((type(oldSelf.spec.storage.size) == int ? quantity('0').add(int(oldSelf.spec.storage.size)) : quantity(oldSelf.spec.storage.size))) || (has(oldSelf.status) && has(oldSelf.status.volumeSize) && !(type(self.spec.storage.size) == int ? quantity('0').add(int(self.spec.storage.size)) : quantity(self.spec.storage.size)).isLessThan((type(oldSelf.status.volumeSize) == int ? quantity('0').add(int(oldSelf.status.volumeSize)) : quantity(oldSelf.status.volumeSize))))",message="a volume cannot be made smaller",fieldPath=".spec.storage.size"
+// +kubebuilder:validation:XValidation:rule="!has(self.spec.bootstrap) || !has(self.spec.bootstrap.restore) || !has(self.spec.bootstrap.restore.optional) || !self.spec.bootstrap.restore.optional || has(self.spec.backup) && (!has(self.spec.bootstrap.restore.cluster) || self.spec.bootstrap.restore.cluster == self.metadata.name)",message="is allowed only with the cluster's own name and spec.backup.store: elsewhere, a typo would start an empty cluster",fieldPath=".spec.bootstrap.restore.optional"
 type EtcdCluster struct {
 	metav1.TypeMeta   `json:",inline"`
 	metav1.ObjectMeta `json:"metadata,omitempty"`
@@ -49,6 +51,8 @@ type EtcdClusterList struct {
 // EtcdClusterSpec is the cluster that the user wants. Left empty, it is a sound cluster of three.
 //
 // +kubebuilder:validation:XValidation:rule="!(has(self.hibernate) && self.hibernate && has(self.storage.ephemeral) && self.storage.ephemeral)",message="ephemeral storage ends with its pods, so hibernation would lose the data",fieldPath=".hibernate"
+// +kubebuilder:validation:XValidation:rule="!has(self.bootstrap) || !has(self.bootstrap.restore) || (has(self.bootstrap.restore.store) && has(self.bootstrap.restore.store.url)) || has(self.backup)",message="needs a store with a url, since there is no spec.backup to take it from",fieldPath=".bootstrap.restore"
+// +kubebuilder:validation:XValidation:rule="!has(self.backup) || !has(self.bootstrap) || !has(self.bootstrap.restore) || !has(self.bootstrap.restore.optional) || !self.bootstrap.restore.optional || !has(self.bootstrap.restore.store) || !has(self.bootstrap.restore.store.url) || has(self.backup.store.url) && self.bootstrap.restore.store.url == self.backup.store.url && has(self.bootstrap.restore.store.endpoint) == has(self.backup.store.endpoint) && (!has(self.backup.store.endpoint) || self.bootstrap.restore.store.endpoint == self.backup.store.endpoint)",message="is allowed only with the url and endpoint of spec.backup.store: elsewhere, a typo would start an empty cluster",fieldPath=".bootstrap.restore.optional"
 type EtcdClusterSpec struct {
 	// Replicas is the number of voters. An even number tolerates no more failures than the odd one below it.
 	// +kubebuilder:default=3
@@ -111,6 +115,14 @@ type EtcdClusterSpec struct {
 	// +kubebuilder:default={}
 	// +optional
 	Repair Repair `json:"repair,omitzero"`
+
+	// Backup keeps snapshots and a change log, from which any retained revision or second can be restored.
+	// +optional
+	Backup *Backup `json:"backup,omitempty"`
+
+	// Bootstrap says what a new cluster starts with. It is read only when there is no cluster yet.
+	// +optional
+	Bootstrap Bootstrap `json:"bootstrap,omitzero"`
 
 	// Unreadable is why the stored spec could not be decoded, if it could not. It is never sent.
 	Unreadable string `json:"-"`

@@ -41,7 +41,11 @@ type EtcdClusterStatus struct {
 	// +optional
 	Members []MemberStatus `json:"members,omitempty"`
 
-	// Conditions are Ready, Available, Reconciling, Stalled, Spread and Durable.
+	// Backup is what can be restored from spec.backup.store.
+	// +optional
+	Backup *BackupStatus `json:"backup,omitempty"`
+
+	// Conditions are Ready, Available, Reconciling, Stalled, Spread and Durable and, where they apply, BackedUp and Restored.
 	// +listType=map
 	// +listMapKey=type
 	// +optional
@@ -87,4 +91,8 @@ const (
 	ConditionSpread = "Spread"
 	// ConditionDurable is false when a member's data would end with its pod.
 	ConditionDurable = "Durable"
+	// ConditionBackedUp is true while snapshots and changes reach the store, and a drill has restored them.
+	ConditionBackedUp = "BackedUp"
+	// ConditionRestored is true for a cluster that was created from a backup, and false if an optional restore found none.
+	ConditionRestored = "Restored"
 )

@@ -40,6 +40,10 @@ spec:
     - jsonPath: .metadata.creationTimestamp
       name: Age
       type: date
+    - jsonPath: .status.conditions[?(@.type=="BackedUp")].status
+      name: Backed-Up
+      priority: 1
+      type: string
     - jsonPath: .status.clusterID
       name: Cluster-ID
       priority: 1
@@ -76,6 +80,290 @@ spec:
             description: EtcdClusterSpec is the cluster that the user wants. Left
               empty, it is a sound cluster of three.
             properties:
+              backup:
+                description: Backup keeps snapshots and a change log, from which any
+                  retained revision or second can be restored.
+                properties:
+                  changeLogInterval:
+                    default: 5s
+                    description: ChangeLogInterval is how often changes are stored,
+                      and so how much is lost with every volume. 0s keeps snapshots
+                      only.
+                    maxLength: 32
+                    type: string
+                    x-kubernetes-validations:
+                    - message: must be 0s or a duration of at least 1s, such as 5s
+                        or 1m
+                      rule: self.matches('^([0-9]{1,5}([.][0-9]+)?(s|m|h))+$') &&
+                        (duration(self) == duration('0s') || duration(self) >= duration('1s'))
+                  resources:
+                    description: Resources are those of the backup pod and the restore
+                      pod.
+                    properties:
+                      claims:
+                        description: |-
+                          Claims lists the names of resources, defined in spec.resourceClaims,
+                          that are used by this container.
+
+                          This field depends on the
+                          DynamicResourceAllocation feature gate.
+
+                          This field is immutable. It can only be set for containers.
+                        items:
+                          description: ResourceClaim references one entry in PodSpec.ResourceClaims.
+                          properties:
+                            name:
+                              description: |-
+                                Name must match the name of one entry in pod.spec.resourceClaims of
+                                the Pod where this field is used. It makes that resource available
+                                inside a container.
+                              type: string
+                            request:
+                              description: |-
+                                Request is the name chosen for a request in the referenced claim.
+                                If empty, everything from the claim is made available, otherwise
+                                only the result of this request.
+                              type: string
+                          required:
+                          - name
+                          type: object
+                        type: array
+                        x-kubernetes-list-map-keys:
+                        - name
+                        x-kubernetes-list-type: map
+                      limits:
+                        additionalProperties:
+                          anyOf:
+                          - type: integer
+                          - type: string
+                          pattern: ^(\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))(([KMGTPE]i)|[numkMGTPE]|([eE](\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))))?$
+                          x-kubernetes-int-or-string: true
+                        description: |-
+                          Limits describes the maximum amount of compute resources allowed.
+                          More info: https://kubernetes.io/docs/concepts/configuration/manage-resources-containers/
+                        type: object
+                      requests:
+                        additionalProperties:
+                          anyOf:
+                          - type: integer
+                          - type: string
+                          pattern: ^(\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))(([KMGTPE]i)|[numkMGTPE]|([eE](\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))))?$
+                          x-kubernetes-int-or-string: true
+                        description: |-
+                          Requests describes the minimum amount of compute resources required.
+                          If Requests is omitted for a container, it defaults to Limits if that is explicitly specified,
+                          otherwise to an implementation-defined value. Requests cannot exceed Limits.
+                          More info: https://kubernetes.io/docs/concepts/configuration/manage-resources-containers/
+                        type: object
+                    type: object
+                  retention:
+                    default: 168h
+                    description: Retention is how far back the cluster can be restored.
+                    maxLength: 32
+                    type: string
+                    x-kubernetes-validations:
+                    - message: must be a duration in hours, minutes or seconds, such
+                        as 168h for a week
+                      rule: self.matches('^([0-9]{1,5}([.][0-9]+)?(s|m|h))+$') &&
+                        duration(self) >= duration('1s')
+                  schedule:
+                    default: 0 */6 * * *
+                    description: Schedule is a cron line for snapshots, in UTC unless
+                      it starts with CRON_TZ=ZONE.
+                    maxLength: 128
+                    type: string
+                    x-kubernetes-validations:
+                    - message: must be a cron line of five fields, such as '0 */6
+                        * * *', or the like of @daily or @every 30m
+                      rule: self.matches('^((CRON_)?TZ=[^ ]+ +)?(@[a-z]+|@every [0-9.hms]+|[-0-9A-Za-z*?,/]+(
+                        +[-0-9A-Za-z*?,/]+){4})$')
+                  store:
+                    description: Store is where they are kept.
+                    properties:
+                      caSecret:
+                        description: CASecret has, under ca.crt, a private CA that
+                          the endpoint's certificate comes from.
+                        maxLength: 253
+                        pattern: ^[a-z0-9]([-a-z0-9.]*[a-z0-9])?$
+                        type: string
+                      credentialsSecret:
+                        description: CredentialsSecret has keys named as the SDK's
+                          variables, such as AWS_ACCESS_KEY_ID. Left out, workload
+                          identity is used.
+                        maxLength: 253
+                        pattern: ^[a-z0-9]([-a-z0-9.]*[a-z0-9])?$
+                        type: string
+                      encryptionSecret:
+                        description: EncryptionSecret has an age identity under the
+                          key identity. Other keys that start with identity also decrypt.
+                        maxLength: 253
+                        pattern: ^[a-z0-9]([-a-z0-9.]*[a-z0-9])?$
+                        type: string
+                      endpoint:
+                        description: Endpoint is the address of a store that is not
+                          its cloud's own, or of an Azure storage account.
+                        maxLength: 512
+                        type: string
+                        x-kubernetes-validations:
+                        - message: must be an http:// or https:// address with no
+                            query and no credentials
+                          rule: self.matches('^https?://[^/@?#[:space:]]+(/[^@?#[:space:]]*)?$')
+                      pathStyle:
+                        description: PathStyle puts an S3 bucket's name in the path
+                          and not the host name. It is the default with an endpoint.
+                        type: boolean
+                      region:
+                        description: Region is that of an S3 bucket. Left out, it
+                          is AWS_REGION, or else us-east-1.
+                        pattern: ^[-A-Za-z0-9_]{1,64}$
+                        type: string
+                      serviceAccountName:
+                        description: ServiceAccountName is the identity for workload
+                          identity.
+                        maxLength: 253
+                        pattern: ^[a-z0-9]([-a-z0-9.]*[a-z0-9])?$
+                        type: string
+                      url:
+                        description: URL is s3://BUCKET/PREFIX, gs://BUCKET/PREFIX,
+                          azblob://CONTAINER/PREFIX or pvc://CLAIM/PATH.
+                        maxLength: 512
+                        type: string
+                        x-kubernetes-validations:
+                        - message: must be s3://BUCKET/PREFIX, gs://BUCKET/PREFIX,
+                            azblob://CONTAINER/PREFIX or pvc://CLAIM/PATH, with no
+                            query and no credentials
+                          rule: self.matches('^((s3|gs|azblob)://[A-Za-z0-9][-A-Za-z0-9_.]*|pvc://[a-z0-9]([-a-z0-9.]*[a-z0-9])?)(/[-A-Za-z0-9_.=+]*)*$')
+                            && !self.contains('..')
+                    type: object
+                required:
+                - store
+                type: object
+                x-kubernetes-validations:
+                - fieldPath: .store
+                  message: needs a url, such as s3://bucket/prefix
+                  rule: has(self.store.url)
+              bootstrap:
+                description: Bootstrap says what a new cluster starts with. It is
+                  read only when there is no cluster yet.
+                properties:
+                  restore:
+                    description: Restore creates the cluster from a backup.
+                    properties:
+                      cluster:
+                        description: Cluster is the name of the cluster that was backed
+                          up. Left out, it is this cluster's.
+                        maxLength: 52
+                        pattern: ^[a-z]([-a-z0-9]{0,50}[a-z0-9])?$
+                        type: string
+                      clusterID:
+                        description: ClusterID chooses among unrelated clusters of
+                          that name.
+                        maxLength: 16
+                        type: string
+                        x-kubernetes-validations:
+                        - message: must be a cluster ID in hexadecimal, as status.clusterID
+                            gives it
+                          rule: self.matches('^(0*[1-9a-f][0-9a-f]*)?$')
+                      optional:
+                        description: Optional starts empty, with a warning, if the
+                          cluster's own backup store answers and holds no backup of
+                          it.
+                        type: boolean
+                      snapshotFile:
+                        description: SnapshotFile is the path, under the store's url,
+                          of a file from etcdctl snapshot save. It may end in .zst,
+                          .age or both.
+                        maxLength: 512
+                        type: string
+                        x-kubernetes-validations:
+                        - message: must be a path under the store's url, such as old/snapshot.db
+                          rule: size(self) > 0 && !self.startsWith('/') && !self.contains('..')
+                      store:
+                        description: Store holds the backup. Left out, it is spec.backup.store.
+                        properties:
+                          caSecret:
+                            description: CASecret has, under ca.crt, a private CA
+                              that the endpoint's certificate comes from.
+                            maxLength: 253
+                            pattern: ^[a-z0-9]([-a-z0-9.]*[a-z0-9])?$
+                            type: string
+                          credentialsSecret:
+                            description: CredentialsSecret has keys named as the SDK's
+                              variables, such as AWS_ACCESS_KEY_ID. Left out, workload
+                              identity is used.
+                            maxLength: 253
+                            pattern: ^[a-z0-9]([-a-z0-9.]*[a-z0-9])?$
+                            type: string
+                          encryptionSecret:
+                            description: EncryptionSecret has an age identity under
+                              the key identity. Other keys that start with identity
+                              also decrypt.
+                            maxLength: 253
+                            pattern: ^[a-z0-9]([-a-z0-9.]*[a-z0-9])?$
+                            type: string
+                          endpoint:
+                            description: Endpoint is the address of a store that is
+                              not its cloud's own, or of an Azure storage account.
+                            maxLength: 512
+                            type: string
+                            x-kubernetes-validations:
+                            - message: must be an http:// or https:// address with
+                                no query and no credentials
+                              rule: self.matches('^https?://[^/@?#[:space:]]+(/[^@?#[:space:]]*)?$')
+                          pathStyle:
+                            description: PathStyle puts an S3 bucket's name in the
+                              path and not the host name. It is the default with an
+                              endpoint.
+                            type: boolean
+                          region:
+                            description: Region is that of an S3 bucket. Left out,
+                              it is AWS_REGION, or else us-east-1.
+                            pattern: ^[-A-Za-z0-9_]{1,64}$
+                            type: string
+                          serviceAccountName:
+                            description: ServiceAccountName is the identity for workload
+                              identity.
+                            maxLength: 253
+                            pattern: ^[a-z0-9]([-a-z0-9.]*[a-z0-9])?$
+                            type: string
+                          url:
+                            description: URL is s3://BUCKET/PREFIX, gs://BUCKET/PREFIX,
+                              azblob://CONTAINER/PREFIX or pvc://CLAIM/PATH.
+                            maxLength: 512
+                            type: string
+                            x-kubernetes-validations:
+                            - message: must be s3://BUCKET/PREFIX, gs://BUCKET/PREFIX,
+                                azblob://CONTAINER/PREFIX or pvc://CLAIM/PATH, with
+                                no query and no credentials
+                              rule: self.matches('^((s3|gs|azblob)://[A-Za-z0-9][-A-Za-z0-9_.]*|pvc://[a-z0-9]([-a-z0-9.]*[a-z0-9])?)(/[-A-Za-z0-9_.=+]*)*$')
+                                && !self.contains('..')
+                        type: object
+                      toRevision:
+                        description: ToRevision is the revision to restore to.
+                        format: int64
+                        minimum: 0
+                        type: integer
+                      toTime:
+                        description: ToTime is the time to restore to, such as 2026-03-01T14:02:59Z.
+                        maxLength: 40
+                        type: string
+                        x-kubernetes-validations:
+                        - message: must be a time with its zone, such as 2026-03-01T14:02:59Z
+                          rule: size(self) == 0 || self.matches('^[0-9]{4}-(0[1-9]|1[0-2])-(0[1-9]|[12][0-9]|3[01])T([01][0-9]|2[0-3]):[0-5][0-9]:[0-5][0-9]([.][0-9]{1,9})?(Z|[-+][0-9]{2}:[0-9]{2})$')
+                            && timestamp(self) > timestamp('2000-01-01T00:00:00Z')
+                    type: object
+                    x-kubernetes-validations:
+                    - message: set toTime or toRevision, not both
+                      rule: '!(has(self.toTime) && size(self.toTime) > 0 && has(self.toRevision)
+                        && self.toRevision != 0)'
+                    - fieldPath: .snapshotFile
+                      message: a snapshot file is restored as it is, so it takes no
+                        cluster, clusterID, toTime, toRevision or optional
+                      rule: '!has(self.snapshotFile) || !(has(self.toTime) && size(self.toTime)
+                        > 0 || has(self.toRevision) && self.toRevision != 0 || has(self.clusterID)
+                        && size(self.clusterID) > 0 || has(self.cluster) || has(self.optional)
+                        && self.optional)'
+                type: object
               hibernate:
                 description: Hibernate stops every pod. Volumes and membership stay.
                 type: boolean
@@ -6416,18 +6704,103 @@ spec:
                 lose the data
               rule: '!(has(self.hibernate) && self.hibernate && has(self.storage.ephemeral)
                 && self.storage.ephemeral)'
+            - fieldPath: .bootstrap.restore
+              message: needs a store with a url, since there is no spec.backup to
+                take it from
+              rule: '!has(self.bootstrap) || !has(self.bootstrap.restore) || (has(self.bootstrap.restore.store)
+                && has(self.bootstrap.restore.store.url)) || has(self.backup)'
+            - fieldPath: .bootstrap.restore.optional
+              message: 'is allowed only with the url and endpoint of spec.backup.store:
+                elsewhere, a typo would start an empty cluster'
+              rule: '!has(self.backup) || !has(self.bootstrap) || !has(self.bootstrap.restore)
+                || !has(self.bootstrap.restore.optional) || !self.bootstrap.restore.optional
+                || !has(self.bootstrap.restore.store) || !has(self.bootstrap.restore.store.url)
+                || has(self.backup.store.url) && self.bootstrap.restore.store.url
+                == self.backup.store.url && has(self.bootstrap.restore.store.endpoint)
+                == has(self.backup.store.endpoint) && (!has(self.backup.store.endpoint)
+                || self.bootstrap.restore.store.endpoint == self.backup.store.endpoint)'
           status:
             default:
               observedGeneration: -1
             description: EtcdClusterStatus is a copy, for people, of what the operator
               last saw. The operator decides nothing from it.
             properties:
+              backup:
+                description: Backup is what can be restored from spec.backup.store.
+                properties:
+                  lastProvenRestore:
+                    description: LastProvenRestore is when a drill last passed, and
+                      the revision that it restored.
+                    properties:
+                      revision:
+                        format: int64
+                        type: integer
+                      time:
+                        format: date-time
+                        type: string
+                    required:
+                    - revision
+                    - time
+                    type: object
+                  lastSnapshot:
+                    description: LastSnapshot is the newest snapshot.
+                    properties:
+                      revision:
+                        format: int64
+                        type: integer
+                      time:
+                        format: date-time
+                        type: string
+                    required:
+                    - revision
+                    - time
+                    type: object
+                  window:
+                    description: Window is what can be restored, oldest first. Between
+                      two spans lies a gap.
+                    items:
+                      description: Span is a stretch of history of which every revision
+                        can be restored.
+                      properties:
+                        from:
+                          description: Point is a revision and a time.
+                          properties:
+                            revision:
+                              format: int64
+                              type: integer
+                            time:
+                              format: date-time
+                              type: string
+                          required:
+                          - revision
+                          - time
+                          type: object
+                        to:
+                          description: Point is a revision and a time.
+                          properties:
+                            revision:
+                              format: int64
+                              type: integer
+                            time:
+                              format: date-time
+                              type: string
+                          required:
+                          - revision
+                          - time
+                          type: object
+                      required:
+                      - from
+                      - to
+                      type: object
+                    type: array
+                    x-kubernetes-list-type: atomic
+                type: object
               clusterID:
                 description: ClusterID is etcd's cluster ID, in hexadecimal.
                 type: string
               conditions:
                 description: Conditions are Ready, Available, Reconciling, Stalled,
-                  Spread and Durable.
+                  Spread and Durable and, where they apply, BackedUp and Restored.
                 items:
                   description: Condition contains details for one aspect of the current
                     state of this API Resource.
@@ -6577,6 +6950,13 @@ spec:
             || (has(oldSelf.status) && has(oldSelf.status.volumeSize) && !(type(self.spec.storage.size)
             == int ? quantity(''0'').add(int(self.spec.storage.size)) : quantity(self.spec.storage.size)).isLessThan((type(oldSelf.status.volumeSize)
             == int ? quantity(''0'').add(int(oldSelf.status.volumeSize)) : quantity(oldSelf.status.volumeSize))))'
+        - fieldPath: .spec.bootstrap.restore.optional
+          message: 'is allowed only with the cluster''s own name and spec.backup.store:
+            elsewhere, a typo would start an empty cluster'
+          rule: '!has(self.spec.bootstrap) || !has(self.spec.bootstrap.restore) ||
+            !has(self.spec.bootstrap.restore.optional) || !self.spec.bootstrap.restore.optional
+            || has(self.spec.backup) && (!has(self.spec.bootstrap.restore.cluster)
+            || self.spec.bootstrap.restore.cluster == self.metadata.name)'
     served: true
     storage: true
     subresources:

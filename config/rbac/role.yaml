@@ -81,6 +81,7 @@ rules:
 - apiGroups:
   - apps
   resources:
+  - deployments
   - statefulsets
   verbs:
   - create
@@ -125,6 +126,21 @@ rules:
 - apiGroups:
   - quorate.io
   resources:
+  - etcdbackups
+  verbs:
+  - get
+  - list
+  - watch
+- apiGroups:
+  - quorate.io
+  resources:
+  - etcdbackups/status
+  - etcdclusters/status
+  verbs:
+  - patch
+- apiGroups:
+  - quorate.io
+  resources:
   - etcdclusters
   verbs:
   - create
@@ -139,12 +155,6 @@ rules:
   - etcdclusters/finalizers
   verbs:
   - update
-- apiGroups:
-  - quorate.io
-  resources:
-  - etcdclusters/status
-  verbs:
-  - patch
 - apiGroups:
   - storage.k8s.io
   resources:

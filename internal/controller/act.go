@@ -33,6 +33,11 @@ func (p *pass) act(ctx context.Context, step plan.Step) error {
 	case plan.Halt:
 		return agents.Halt(ctx, p.at(s.Member))
 
+	case plan.Snapshot:
+		return agents.Snapshot(ctx, p.memory.keeper.ip, s.Request)
+	case plan.Deliver:
+		return agents.Deliver(ctx, p.memory.restorer.ip, cluster.Delivery{Member: s.Member, IP: p.at(s.Member).IP, Grant: s.Grant, Origin: s.Origin})
+
 	case plan.AddLearner:
 		return p.etcd(s.Via).AddLearner(ctx, p.name().PeerURL(s.Member))
 	case plan.Promote:

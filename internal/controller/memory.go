@@ -36,6 +36,8 @@ type memory struct {
 	state   string
 	since   time.Time
 	settled bool
+	// starting is true while backups are about to begin, which a person is likely to be waiting for.
+	starting bool
 	// stepped is true if the last pass took a new step, and announced is the last step that got an Event.
 	stepped   bool
 	announced string
@@ -44,6 +46,8 @@ type memory struct {
 	// affinities, by volume, and warnings, by object, save reads while a member is down.
 	affinities map[string]*corev1.NodeSelector
 	warnings   map[types.UID]warning
+
+	keeper, restorer helperAddress
 
 	remote *remote.Client
 	// remoteFrom is the version of the Secret that remote was made from.
@@ -71,6 +75,8 @@ func (m *memory) pause(now time.Time, unfinished bool) time.Duration {
 		return 5 * briskInterval
 	case m.stepped:
 		return time.Millisecond
+	case m.settled && m.starting:
+		return time.Second
 	case m.settled:
 		return restInterval
 	}

@@ -22,15 +22,18 @@ type objects struct {
 	recordMap *corev1.ConfigMap
 	record    *cluster.Record
 
-	sets     map[string]*appsv1.StatefulSet
-	pods     map[string]*corev1.Pod
-	claims   map[string]*corev1.PersistentVolumeClaim
-	services map[string]*corev1.Service
-	secrets  map[string]*corev1.Secret
-	budgets  map[string]*policyv1.PodDisruptionBudget
+	sets        map[string]*appsv1.StatefulSet
+	pods        map[string]*corev1.Pod
+	claims      map[string]*corev1.PersistentVolumeClaim
+	services    map[string]*corev1.Service
+	secrets     map[string]*corev1.Secret
+	budgets     map[string]*policyv1.PodDisruptionBudget
+	deployments map[string]*appsv1.Deployment
 
 	// reports are by the UID of the pod that gave them, so that none is credited to that pod's successor.
-	reports map[types.UID]*cluster.Report
+	reports  map[types.UID]*cluster.Report
+	keeper   cluster.Helper[cluster.BackupReport]
+	restorer cluster.Helper[cluster.RestoreReport]
 }
 
 // source is a reader, and the way to ask it for one cluster's objects.
@@ -68,16 +71,17 @@ func (o *objects) load(ctx context.Context, from source) error {
 
 func (o *objects) loadParts(ctx context.Context, from source) error {
 	var (
-		sets      appsv1.StatefulSetList
-		pods      corev1.PodList
-		claims    corev1.PersistentVolumeClaimList
-		services  corev1.ServiceList
-		secrets   corev1.SecretList
-		budgets   policyv1.PodDisruptionBudgetList
-		recordMap corev1.ConfigMap
+		sets        appsv1.StatefulSetList
+		pods        corev1.PodList
+		claims      corev1.PersistentVolumeClaimList
+		services    corev1.ServiceList
+		secrets     corev1.SecretList
+		budgets     policyv1.PodDisruptionBudgetList
+		deployments appsv1.DeploymentList
+		recordMap   corev1.ConfigMap
 	)
 	group, ctx := errgroup.WithContext(ctx)
-	for _, list := range []client.ObjectList{&sets, &pods, &claims, &services, &secrets, &budgets} {
+	for _, list := range []client.ObjectList{&sets, &pods, &claims, &services, &secrets, &budgets, &deployments} {
 		group.Go(func() error {
 			return from.List(ctx, list, client.InNamespace(o.resource.Namespace), from.ofCluster(o.resource.Name))
 		})
@@ -88,6 +92,7 @@ func (o *objects) loadParts(ctx context.Context, from source) error {
 	}
 	o.sets, o.pods, o.claims = byName(sets.Items), byName(pods.Items), byName(claims.Items)
 	o.services, o.secrets, o.budgets = byName(services.Items), byName(secrets.Items), byName(budgets.Items)
+	o.deployments = byName(deployments.Items)
 	if o.recordMap = &recordMap; recordMap.UID == "" {
 		o.recordMap = nil
 	}

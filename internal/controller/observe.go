@@ -3,6 +3,7 @@ package controller
 import (
 	"context"
 	"crypto/rand"
+	"fmt"
 	"slices"
 	"sync"
 	"time"
@@ -21,6 +22,7 @@ import (
 	"github.com/quorate-io/quorate/internal/cluster"
 	"github.com/quorate-io/quorate/internal/remote"
 	"github.com/quorate-io/quorate/internal/render"
+	"github.com/quorate-io/quorate/internal/wire"
 )
 
 // probe asks every agent at once, but for what a retired member left on a dead node.
@@ -33,6 +35,7 @@ func (p *pass) probe(ctx context.Context) {
 	}
 	var mu sync.Mutex
 	var probes sync.WaitGroup
+	p.probeHelpers(ctx, agents, &probes)
 	for _, pod := range p.pods {
 		member := pod.Labels[v1alpha1.LabelMember]
 		ended := pod.Status.Phase == corev1.PodSucceeded || pod.Status.Phase == corev1.PodFailed
@@ -57,6 +60,12 @@ func (p *pass) probe(ctx context.Context) {
 func (p *pass) observe(ctx context.Context, reader client.Reader) (cluster.Observation, error) {
 	o := cluster.Observation{
 		Name: p.name(), Now: time.Now(), Entropy: rand.Text(), Record: p.record, Members: map[string]cluster.Presence{},
+		Keeper: p.keeper, Restorer: p.restorer,
+	}
+	if wish := p.resource.Spec.Backup; wish != nil && p.record != nil {
+		if running := p.helper(wire.RoleBackup); running == nil || !sameDigest(running, p.renderer().Backup()) {
+			o.Keeper = cluster.Helper[cluster.BackupReport]{} // it speaks of an earlier spec
+		}
 	}
 	var err error
 	if o.Spec, err = p.spec(o.Now); err != nil {
@@ -77,6 +86,8 @@ func (p *pass) spec(now time.Time) (cluster.Spec, error) {
 		Replicas: int(wish.Replicas), Paused: wish.Paused, Hibernate: wish.Hibernate,
 		Ephemeral: wish.Storage.Ephemeral, Size: wish.Storage.Size.Value(),
 		ReplaceAfter: wish.Repair.ReplaceAfter.Duration, Revision: p.renderer().Revision(),
+		Edit: fmt.Sprint(p.resource.UID, "-", p.resource.Generation), Restore: p.renderer().RestoreWish(),
+		Backup: wish.Backup != nil, ChangeLog: wish.Backup != nil && wish.Backup.ChangeLogInterval.Duration > 0,
 	}
 	if owner := metav1.GetControllerOf(p.resource); owner != nil {
 		spec.Owner = schema.FromAPIVersionAndKind(owner.APIVersion, owner.Kind).GroupKind().String() + " " + owner.Name
@@ -140,6 +151,7 @@ func setOf(set *appsv1.StatefulSet) *cluster.Set {
 func podOf(pod *corev1.Pod) *cluster.Pod {
 	return &cluster.Pod{
 		Revision: pod.Annotations[render.AnnotationRevision], Scheduled: pod.Spec.NodeName != "", Terminating: pod.DeletionTimestamp != nil,
+		Created: pod.CreationTimestamp.Time,
 		Starting: !slices.ContainsFunc(pod.Status.ContainerStatuses, func(c corev1.ContainerStatus) bool {
 			return c.Name == v1alpha1.ContainerName && c.State.Running != nil
 		}),

@@ -31,6 +31,7 @@ func (p *pass) report(ctx context.Context, result outcome) error {
 		ctrl.LoggerFrom(ctx).Info(told.Message, "reason", told.Reason)
 	}
 	m.settled = told.Outlook == plan.Settled || told.Outlook == plan.Resting
+	m.starting = told.Summary.Backup.Reason == plan.BackupStarting
 	if told.Outlook == plan.Settled {
 		clear(m.affinities)
 		clear(m.warnings)
@@ -108,6 +109,9 @@ func (p *pass) reportStep(result outcome) {
 	}
 }
 
+// noNews are the reasons for which a condition is false in the ordinary course of things.
+var noNews = []string{string(plan.NotAdmitting), string(plan.Asleep), plan.BackupStarting}
+
 // reportChanges gives an Event to each turn of a condition that a person would want to know of.
 func (p *pass) reportChanges(before, after v1alpha1.EtcdClusterStatus) {
 	for _, news := range []struct {
@@ -120,10 +124,17 @@ func (p *pass) reportChanges(before, after v1alpha1.EtcdClusterStatus) {
 		{v1alpha1.ConditionStalled, metav1.ConditionTrue, corev1.EventTypeWarning},
 		{v1alpha1.ConditionSpread, metav1.ConditionFalse, corev1.EventTypeWarning},
 		{v1alpha1.ConditionDurable, metav1.ConditionFalse, corev1.EventTypeWarning},
+		{v1alpha1.ConditionBackedUp, metav1.ConditionTrue, corev1.EventTypeNormal},
+		{v1alpha1.ConditionBackedUp, metav1.ConditionFalse, corev1.EventTypeWarning},
+		{v1alpha1.ConditionRestored, metav1.ConditionTrue, corev1.EventTypeNormal},
+		{v1alpha1.ConditionRestored, metav1.ConditionFalse, corev1.EventTypeWarning},
 	} {
 		was, is := meta.FindStatusCondition(before.Conditions, news.condition), meta.FindStatusCondition(after.Conditions, news.condition)
-		if is == nil || is.Status != news.status || is.Reason == string(plan.NotAdmitting) || is.Reason == string(plan.Asleep) {
+		if is == nil || is.Status != news.status || slices.Contains(noNews, is.Reason) {
 			continue
+		}
+		if is.Reason == plan.BackupOnceDamaged {
+			news.kind = corev1.EventTypeWarning
 		}
 		if was == nil || was.Status != is.Status || was.Reason != is.Reason {
 			p.announce(news.kind, is.Reason, is.Message)

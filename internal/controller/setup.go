@@ -26,7 +26,8 @@ import (
 )
 
 // +kubebuilder:rbac:groups=quorate.io,resources=etcdclusters,verbs=get;list;watch;patch
-// +kubebuilder:rbac:groups=quorate.io,resources=etcdclusters/status,verbs=patch
+// +kubebuilder:rbac:groups=quorate.io,resources=etcdbackups,verbs=get;list;watch
+// +kubebuilder:rbac:groups=quorate.io,resources=etcdclusters/status;etcdbackups/status,verbs=patch
 // +kubebuilder:rbac:groups=quorate.io,resources=etcdclusters/finalizers,verbs=update
 // +kubebuilder:rbac:groups="",resources=services;secrets;persistentvolumeclaims,verbs=get;list;watch;create;patch;delete
 // +kubebuilder:rbac:groups="",resources=configmaps,verbs=get;list;watch;create;update;delete
@@ -36,7 +37,7 @@ import (
 // +kubebuilder:rbac:groups="",resources=persistentvolumes,verbs=get
 // +kubebuilder:rbac:groups="",resources=events,verbs=list
 // +kubebuilder:rbac:groups=events.k8s.io,resources=events,verbs=create;patch
-// +kubebuilder:rbac:groups=apps,resources=statefulsets,verbs=get;list;watch;create;patch;delete
+// +kubebuilder:rbac:groups=apps,resources=statefulsets;deployments,verbs=get;list;watch;create;patch;delete
 // +kubebuilder:rbac:groups=policy,resources=poddisruptionbudgets,verbs=get;list;watch;create;patch;delete
 // +kubebuilder:rbac:groups=storage.k8s.io,resources=storageclasses,verbs=list;watch
 // +kubebuilder:rbac:groups=apiextensions.k8s.io,resources=customresourcedefinitions,resourceNames=etcdclusters.quorate.io,verbs=get
@@ -63,7 +64,7 @@ type Options struct {
 func parts() []client.Object {
 	return []client.Object{
 		&corev1.Pod{}, &corev1.PersistentVolumeClaim{}, &corev1.Service{}, &corev1.Secret{}, &corev1.ConfigMap{},
-		&appsv1.StatefulSet{}, &policyv1.PodDisruptionBudget{},
+		&appsv1.StatefulSet{}, &appsv1.Deployment{}, &policyv1.PodDisruptionBudget{},
 	}
 }
 
@@ -114,6 +115,7 @@ func Setup(ctx context.Context, mgr ctrl.Manager, options Options) error {
 			return []string{o.(*corev1.Pod).Spec.NodeName}
 		}),
 		loop.Complete(r),
+		ctrl.NewControllerManagedBy(mgr).For(&v1alpha1.EtcdBackup{}).WithOptions(controller.Options{MaxConcurrentReconciles: workers / 8}).Complete(backupRequests{r}),
 		// A controller of its own, so that a deletion right after an edit never waits behind a pass.
 		ctrl.NewControllerManagedBy(mgr).Named("finalizer").For(&v1alpha1.EtcdCluster{}).Complete(finalizerKeeper{r.client}),
 	)

@@ -22,23 +22,17 @@ func (p *pass) status(d plan.Decision, blind bool) v1alpha1.EtcdClusterStatus {
 		Replicas:           int32(d.Summary.Voters), ReadyReplicas: int32(d.Summary.Serving),
 		Conditions: slices.Clone(p.memory.status.Conditions),
 	}
-	set := func(condition string, state metav1.ConditionStatus, reason, message string) {
-		meta.SetStatusCondition(&status.Conditions, metav1.Condition{
-			Type: condition, Status: state, Reason: reason, Message: clip(message, 8<<10), ObservedGeneration: p.resource.Generation,
-		})
-	}
-	set(v1alpha1.ConditionReady, truth(d.Outlook == plan.Settled), d.Reason, d.Message)
+	set := conditionSetter(&status.Conditions, p.resource.Generation)
+	setOutlook(set, d.Outlook, d.Reason, d.Message)
 	state, reason, message := availability(d.Summary, blind)
 	set(v1alpha1.ConditionAvailable, state, reason, message)
-	for _, c := range []struct {
-		condition string
-		outlook   plan.Outlook
-	}{{v1alpha1.ConditionReconciling, plan.Working}, {v1alpha1.ConditionStalled, plan.Stalled}} {
-		if d.Outlook == c.outlook {
-			set(c.condition, metav1.ConditionTrue, d.Reason, d.Message)
-		} else {
-			set(c.condition, metav1.ConditionFalse, "Not"+c.condition, "")
-		}
+	switch backup := d.Summary.Backup; {
+	case p.resource.Spec.Backup == nil:
+		meta.RemoveStatusCondition(&status.Conditions, v1alpha1.ConditionBackedUp)
+	case blind:
+		set(v1alpha1.ConditionBackedUp, state, reason, message)
+	default:
+		set(v1alpha1.ConditionBackedUp, backedUp(backup.State), backup.Reason, backup.Message)
 	}
 	if blind || p.record == nil {
 		return status
@@ -54,6 +48,15 @@ func (p *pass) status(d plan.Decision, blind bool) v1alpha1.EtcdClusterStatus {
 	} else {
 		set(v1alpha1.ConditionDurable, metav1.ConditionTrue, "PersistentStorage", "every member keeps its data on a claim")
 	}
+	switch origin := p.record.Origin; {
+	case origin == nil || !p.record.Admitted:
+		meta.RemoveStatusCondition(&status.Conditions, v1alpha1.ConditionRestored)
+	case origin.Empty:
+		set(v1alpha1.ConditionRestored, metav1.ConditionFalse, "StartedEmpty", "the store held no backup and the restore is optional, so the cluster started empty")
+	default:
+		set(v1alpha1.ConditionRestored, metav1.ConditionTrue, "Restored", "the cluster was created from "+origin.String())
+	}
+	status.Backup = p.backupStatus()
 	status.ClusterID, status.Version = idText(p.record.ClusterID), p.record.Versions.Running.String()
 	if size := p.record.VolumeSize; size > 0 {
 		status.VolumeSize = resource.NewQuantity(size, resource.BinarySI)
@@ -62,6 +65,31 @@ func (p *pass) status(d plan.Decision, blind bool) v1alpha1.EtcdClusterStatus {
 		status.Members = append(status.Members, p.memberStatus(m))
 	}
 	return status
+}
+
+type setCondition func(condition string, state metav1.ConditionStatus, reason, message string)
+
+func conditionSetter(conditions *[]metav1.Condition, generation int64) setCondition {
+	return func(condition string, state metav1.ConditionStatus, reason, message string) {
+		meta.SetStatusCondition(conditions, metav1.Condition{
+			Type: condition, Status: state, Reason: reason, Message: clip(message, 8<<10), ObservedGeneration: generation,
+		})
+	}
+}
+
+// setOutlook sets the three conditions that kstatus reads.
+func setOutlook(set setCondition, outlook plan.Outlook, reason, message string) {
+	set(v1alpha1.ConditionReady, truth(outlook == plan.Settled), reason, message)
+	for _, c := range []struct {
+		condition string
+		outlook   plan.Outlook
+	}{{v1alpha1.ConditionReconciling, plan.Working}, {v1alpha1.ConditionStalled, plan.Stalled}} {
+		if outlook == c.outlook {
+			set(c.condition, metav1.ConditionTrue, reason, message)
+		} else {
+			set(c.condition, metav1.ConditionFalse, "Not"+c.condition, "")
+		}
+	}
 }
 
 func availability(sum plan.Summary, blind bool) (state metav1.ConditionStatus, reason, message string) {

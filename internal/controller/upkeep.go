@@ -47,7 +47,7 @@ func (p *pass) chores(upkeep *plan.Upkeep, now time.Time) []chore {
 		return nil
 	}
 	c := p.renderer()
-	chores := p.certificateChores(now)
+	chores := append(p.certificateChores(now), p.helperChores(upkeep)...)
 	add := func(stage stage, due bool, run func(context.Context) error) {
 		if due {
 			chores = append(chores, chore{stage, run})

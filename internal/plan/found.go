@@ -9,32 +9,46 @@ import (
 // found starts a new cluster from one seed, which the others then join like any recruit.
 // It never acts on a cluster that has admitted clients.
 func found(s *situation) verdict {
-	if s.record.Admitted || s.witness != nil {
+	switch {
+	case s.record.Admitted:
 		return verdict{}
-	}
-	if s.unfounded() {
+	case s.unfounded():
 		return s.chooseSeed()
+	case s.staleOrigin() != "":
+		return s.startOver(s.staleOrigin())
+	case s.witness != nil:
+		return verdict{}
 	}
 	for _, m := range s.members {
 		if cause := s.spoilsFounding(m); cause != "" {
-			return s.startOver(m, cause)
+			return s.startOver(m.Name + " failed: " + cause)
 		}
 	}
 	seed := s.members.named(s.record.Seed)
-	if s.record.ClusterID == 0 && seed.grantable() {
-		grant := cluster.Grant{Volume: seed.Volume, Identity: cluster.Identity{Epoch: s.record.Epoch, Token: s.record.Token}}
-		return do(Grant{Member: seed.Name, Grant: grant}, "Founding", seed.Name+" is granted a start as the seed")
+	if s.record.ClusterID != 0 || !seed.grantable() {
+		return wait("Founding", "waiting for the seed "+s.record.Seed+" to serve")
 	}
-	return wait("Founding", "waiting for the seed "+s.record.Seed+" to serve")
+	grant := cluster.Grant{Volume: seed.Volume, Identity: cluster.Identity{Epoch: s.record.Epoch, Token: s.record.Token}}
+	if origin := s.record.Origin; origin != nil && !origin.Empty {
+		return s.deliver(seed, grant)
+	}
+	return do(Grant{Member: seed.Name, Grant: grant}, "Founding", seed.Name+" is granted a start as the seed")
 }
 
 func (s *situation) chooseSeed() verdict {
+	var origin *cluster.Origin
+	if s.restoring() {
+		if v := s.awaitData(); v.outlook != Settled {
+			return v
+		}
+		origin = s.restoreReport().Prepared
+	}
 	seed := s.members.first(func(m *member) bool { return m.grantable() && s.current(m) && s.unfit(m) == "" })
 	if seed == nil {
 		return verdict{}
 	}
 	save := s.save(func(r *cluster.Record) {
-		r.Seed, r.Token = seed.Name, s.Entropy
+		r.Seed, r.Token, r.Origin = seed.Name, s.Entropy, origin
 		r.Member(seed.Name).Volume = seed.Report.Disk.Volume
 	})
 	save.Routine = true
@@ -46,6 +60,8 @@ func (s *situation) spoilsFounding(m *member) string {
 	switch {
 	case m.Volume == "":
 		return ""
+	case m.grantable() && s.wrongStorage(m) != "":
+		return s.wrongStorage(m) // as when restored data did not fit
 	case m.disk(cluster.DiskBlank) && m.Report.Disk.Volume == m.Volume && m.Fresh && (m.ID == 0 || m.Name != s.record.Seed):
 		return "" // it has yet to start
 	case m.disk(cluster.DiskSound) && m.Report.Disk.Identity.Token != s.record.Token:
@@ -55,14 +71,14 @@ func (s *situation) spoilsFounding(m *member) string {
 }
 
 // startOver retires every member that may have started. No client was let in, so no write is lost.
-func (s *situation) startOver(culprit *member, cause string) verdict {
+func (s *situation) startOver(cause string) verdict {
 	return do(s.save(func(r *cluster.Record) {
 		for _, m := range s.members.except((*member).unused) {
 			r.Retire(m.Name, s.hold(m))
 		}
-		r.Seed, r.Token, r.ClusterID = "", "", 0
+		r.Seed, r.Token, r.ClusterID, r.Origin = "", "", 0, nil
 		r.Versions.Running = cluster.Version{}
-	}), "StartingOver", fmt.Sprintf("creation starts over, since no client has been let in and %s failed: %s", culprit.Name, cause))
+	}), "StartingOver", "creation starts over, since no client has been let in and "+cause)
 }
 
 // admit lets clients in once a majority of the replicas vote, and nothing is left of an earlier attempt.

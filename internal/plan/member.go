@@ -98,9 +98,10 @@ func (m *member) restarting() bool {
 	return inHand && m.Set != nil && !m.troubled() && (m.Node == nil || m.Node.Ready)
 }
 
-// busy is a member whose etcd runs and does not serve, as on a slow disk or in a long start.
+// busy is a member whose etcd runs and does not serve, as on a slow disk or in a long start, or that is being sent its data.
 func (m *member) busy() bool {
-	return m.Report != nil && m.Report.Process.Running && m.Report.Process.Exits == 0 && (!m.answers() || m.heard() && !m.serves())
+	working := m.Report != nil && (m.Report.Process.Running || m.granted()) && m.Report.Process.Exits == 0
+	return working && (!m.answers() || m.heard() && !m.serves())
 }
 
 // trouble returns what is known to keep the member from running, or nil.

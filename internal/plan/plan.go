@@ -15,10 +15,10 @@ var rules = []func(*situation) verdict{
 	adopt,         // take in members that exist and that the record does not know
 	learn,         // write down what etcd and the disks have shown
 	dismantle,     // delete the pod and Service of a retired member
-	chooseVersion, // move the target version as far as etcd's rules allow
+	chooseVersion, // move the target version as far as etcd's rules allow, after a snapshot
 	hibernate,     // stop here while the cluster is to sleep
 	revive,        // bring a corrected spec to members that are down
-	found,         // start a new cluster from one seed
+	found,         // start a new cluster from one seed, empty or on restored data
 	giveWay,       // free a node for a voter that quorum needs
 	awaitQuorum,   // stop here while the member list cannot be read
 
@@ -28,6 +28,7 @@ var rules = []func(*situation) verdict{
 	rejoin,  // remove a voter whose disk is blank, so that it joins anew where it stands
 	follow,  // free a movable volume from a deleted Node
 	enlist,  // start recruits for the voters that are missing, failed or must move
+	requeue, // have the scheduler look again at a recruit that a voter's old pod kept out
 	join,    // make a recruit a learner, and a learner a voter
 	shrink,  // dismiss a voter that is one too many, or that stands in its successor's way
 
@@ -120,6 +121,14 @@ func wait(reason, message string) verdict { return do(nil, reason, message) }
 
 func stall(reason, message string) verdict {
 	return verdict{reason: reason, message: message, outlook: Stalled}
+}
+
+// or gives way to next if it has nothing to say.
+func (v verdict) or(next verdict) verdict {
+	if v.outlook == Settled {
+		return next
+	}
+	return v
 }
 
 func (v verdict) andStop() verdict {

@@ -87,6 +87,18 @@ func (s *situation) enlisting(n int, replaces string) (Save, members) {
 	return save, enlisted
 }
 
+// requeue renews a recruit's pod once a voter's has changed. The scheduler would take five minutes to notice that a rule is gone.
+func requeue(s *situation) verdict {
+	m := s.recruits.where((*member).unused).first(func(m *member) bool {
+		return m.hasPod() && m.unplaced() && m.trouble().Kind == cluster.Excluded &&
+			s.voters.some(func(v *member) bool { return v.ready() && v.Pod.Created.Sub(m.Pod.Created) >= settleTime })
+	})
+	if m == nil {
+		return verdict{}
+	}
+	return do(Restart{Member: m.Name}, "Joining", m.Name+" looks for a node again")
+}
+
 // discard gives up members that do not vote and never will.
 func discard(s *situation) verdict {
 	for _, m := range s.recruits {

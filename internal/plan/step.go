@@ -28,6 +28,18 @@ type (
 	Halt struct{ Member string }
 )
 
+// Orders to the backup pod and the restore pod.
+type (
+	// Snapshot asks for a snapshot, under a name by which the report shows it.
+	Snapshot struct{ Request string }
+	// Deliver has the restored data of Origin put on the seed's blank volume.
+	Deliver struct {
+		Member string
+		Grant  cluster.Grant
+		Origin cluster.Origin
+	}
+)
+
 // Calls to etcd, each made through the serving voter Via.
 type (
 	// AddLearner adds a member's peer URL as a learner.
@@ -73,6 +85,8 @@ func (Save) step()            {}
 func (Grant) step()           {}
 func (Withdraw) step()        {}
 func (Halt) step()            {}
+func (Snapshot) step()        {}
+func (Deliver) step()         {}
 func (AddLearner) step()      {}
 func (Promote) step()         {}
 func (Remove) step()          {}

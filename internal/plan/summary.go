@@ -14,6 +14,7 @@ type Summary struct {
 	Members         []MemberSummary
 	// Crowding says which voters share a node or a zone that they need not share, or is empty.
 	Crowding string
+	Backup   BackupSummary
 }
 
 // Availability says whether clients are served. Its values are the reasons of conditions.
@@ -71,6 +72,7 @@ func (s *situation) summary() Summary {
 		Voters:       len(s.presumedVoters()),
 		Serving:      len(s.voters.where((*member).serves)),
 		Crowding:     s.crowding(),
+		Backup:       s.backupSummary(),
 		Members:      make([]MemberSummary, len(s.members)),
 	}
 	for i, m := range s.members {

@@ -53,20 +53,25 @@ func (s *situation) runTimers(before Timers) {
 			beingLost:      m.lost() != "" || wasLost && m.Report == nil,
 			beingUnready:   unready,
 		} {
-			if !holds {
-				continue
+			if holds {
+				s.keepTimer(before, timer{m.Name, timedState(state)})
 			}
-			if s.timers == nil {
-				s.timers = Timers{}
-			}
-			key := timer{m.Name, timedState(state)}
-			since, running := before[key]
-			if !running {
-				since = s.Now
-			}
-			s.timers[key] = since
 		}
 	}
+	if s.backingUp() && s.Keeper.Report == nil {
+		s.keepTimer(before, timer{keeper.Name, beingSilent})
+	}
+}
+
+func (s *situation) keepTimer(before Timers, key timer) {
+	if s.timers == nil {
+		s.timers = Timers{}
+	}
+	since, running := before[key]
+	if !running {
+		since = s.Now
+	}
+	s.timers[key] = since
 }
 
 // nodeBeingVacated reports whether a retired member's pod is about to leave a place that another can take.

@@ -7,6 +7,8 @@ type Upkeep struct {
 	Members []Standing
 	// Budget is the number of ready pods that evictions must leave. It must hold before the pass's step.
 	Budget int
+	// Backup and Restore are true if the backup pod, and the restore pod, should run.
+	Backup, Restore bool
 }
 
 // Standing is what should stand of one member. It always has its Service.
@@ -21,7 +23,7 @@ type Standing struct {
 }
 
 func (s *situation) upkeep() *Upkeep {
-	u := &Upkeep{Budget: s.budget(), Members: make([]Standing, len(s.members))}
+	u := &Upkeep{Budget: s.budget(), Backup: s.backingUp(), Restore: s.restoring(), Members: make([]Standing, len(s.members))}
 	for i, m := range s.members {
 		size := s.claimSize(m)
 		u.Members[i] = Standing{Member: m.Member, ClaimSize: size, Runnable: m.Ephemeral || size > 0, Awake: !s.hibernating()}

@@ -41,7 +41,7 @@ func chooseVersion(s *situation) verdict {
 	case s.unfounded():
 		return s.aimAt(want)
 	case !s.record.Admitted && s.record.Versions.Running.IsZero() && step != 0:
-		return s.startOver(s.members.named(s.record.Seed), "it may have started on another minor")
+		return s.startOver(s.record.Seed + " may have started on another minor")
 	case s.witness != nil && target.Minor < running.Minor && downgrade.IsZero() && !s.heldDownTo(target):
 		// As when an upgrade completes just as it is taken back. Only the downgrade API leads down from here.
 		return s.aimAt(running)
@@ -72,7 +72,7 @@ func (s *situation) upgrade(want cluster.Version) verdict {
 	case s.witness == nil || s.witness.Report.Etcd.ClusterVersion.Minor != running.Minor:
 		return wait("ChangingVersion", fmt.Sprintf("the upgrade to %s waits for the cluster to serve as 3.%d", want, running.Minor))
 	}
-	return s.aimAt(want)
+	return s.snapshotBefore(want).or(s.aimAt(want))
 }
 
 func (s *situation) downgrade(want cluster.Version) verdict {
@@ -88,7 +88,8 @@ func (s *situation) downgrade(want cluster.Version) verdict {
 	case s.downgradeUnderWay().IsZero() && s.witness.Report.Etcd.ClusterVersion.Minor != running.Minor:
 		return wait("ChangingVersion", fmt.Sprintf("the downgrade to %s waits for the cluster to serve as 3.%d", want, running.Minor))
 	case s.downgradeUnderWay().IsZero():
-		return do(Downgrade{Via: s.witness.Name, To: want}, "ChangingVersion", fmt.Sprintf("etcd is told to prepare for 3.%d", want.Minor))
+		return s.snapshotBefore(want).or(
+			do(Downgrade{Via: s.witness.Name, To: want}, "ChangingVersion", fmt.Sprintf("etcd is told to prepare for 3.%d", want.Minor)))
 	case !s.voters.all(migrated):
 		return wait("ChangingVersion", fmt.Sprintf("waiting for every member's database to take the schema of 3.%d", want.Minor))
 	}
@@ -120,7 +121,7 @@ func (s *situation) unfitToJoin(m *member) bool {
 	return ahead < 0 || ahead > 1 || m.Pod.Revision != m.Set.Revision
 }
 
-// downgradeWitness returns a voter that knows of a downgrade under way, or nil. A member on 3.5 never says.
+// downgradeWitness returns a voter that knows of a downgrade under way, or nil.
 func (s *situation) downgradeWitness() *member {
 	return s.voters.first(func(m *member) bool { return m.serves() && !m.Report.Etcd.Downgrade.IsZero() })
 }

@@ -88,10 +88,14 @@ func stamped[T metav1.Object](object T) T {
 }
 
 func digest[T any](value T) string {
+	sum := sha256.Sum256([]byte(encode(value)))
+	return hex.EncodeToString(sum[:6])
+}
+
+func encode[T any](value T) string {
 	data, err := json.Marshal(value)
 	if err != nil {
 		panic(err) // API types always encode
 	}
-	sum := sha256.Sum256(data)
-	return hex.EncodeToString(sum[:6])
+	return string(data)
 }

@@ -90,6 +90,42 @@ func TestSpecs(t *testing.T) {
 	})
 }
 
+func TestBackupSpecs(t *testing.T) {
+	backup := func(fields string) string { return "backup: {store: {url: 's3://b/p'}, " + fields + "}" }
+	restore := func(fields string) string { return backup("") + ", bootstrap: {restore: {" + fields + "}}" }
+	testSpecs(t, ourAPI, map[string][]string{
+		"backup: {store: {url: 'pvc://claim'}}":                             nil,
+		"backup: {store: {}}":                                               {"spec.backup.store", "needs a url"},
+		"backup: {store: {url: 'ftp://b'}}":                                 {"spec.backup.store.url", "s3://BUCKET"},
+		"backup: {store: {url: 's3://id:key@b'}}":                           {"spec.backup.store.url", "no credentials"},
+		"backup: {store: {url: 'pvc://claim/../x'}}":                        {"spec.backup.store.url"},
+		"backup: {store: {url: 's3://b', endpoint: 's3.example:9000'}}":     {"spec.backup.store.endpoint", "http://"},
+		"backup: {store: {url: 'azblob://b', endpoint: 'https://a?sig=x'}}": {"spec.backup.store.endpoint", "no query"},
+
+		backup("schedule: 'CRON_TZ=Europe/Oslo 0 3 * * MON-FRI'"): nil,
+		backup("schedule: '@every 90m'"):                          nil,
+		backup("schedule: 'nightly'"):                             {"spec.backup.schedule", "five fields"},
+		backup("changeLogInterval: 0s"):                           nil,
+		backup("changeLogInterval: 10ms"):                         {"spec.backup.changeLogInterval", "at least 1s"},
+		backup("retention: 7d"):                                   {"spec.backup.retention", "168h"},
+
+		"bootstrap: {restore: {}}": {"spec.bootstrap.restore", "needs a store"},
+		restore("store: {}, cluster: a, clusterID: '', toTime: '', toRevision: 0, optional: false"): nil,
+		restore("toTime: '2026-03-01T14:02:59+01:00'"):                                              nil,
+		restore("toTime: '14:03'"):                                                                  {"restore.toTime", "with its zone"},
+		restore("toTime: '2026-02-30T00:00:00Z'"):                                                   {"restore.toTime"},
+		restore("toTime: '2026-03-01T14:02:59Z', toRevision: 5"):                                    {"not both"},
+		restore("clusterID: xyz"):                                                                   {"restore.clusterID", "hexadecimal"},
+		restore("snapshotFile: a.db, toRevision: 5"):                                                {"restore.snapshotFile", "as it is"},
+
+		restore("optional: true"): nil,
+		restore("optional: true, cluster: a, store: {url: 's3://b/p'}"):    nil,
+		restore("optional: true, cluster: other"):                          {"restore.optional", "own name"},
+		restore("optional: true, store: {url: 's3://b/typo'}"):             {"restore.optional", "spec.backup.store"},
+		"bootstrap: {restore: {optional: true, store: {url: 's3://b/p'}}}": {"restore.optional", "spec.backup.store"},
+	})
+}
+
 func TestOldSpecs(t *testing.T) {
 	testSpecs(t, oldAPI, map[string][]string{
 		"size: 0":          {"spec.size", "greater than or equal to 1"},

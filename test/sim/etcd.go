@@ -20,6 +20,8 @@ type ring struct {
 	peers     []*peer
 	leader    *peer // nil without quorum
 	committed int
+	// origin is the backup that it was founded on, or nil.
+	origin *cluster.Origin
 	// version and downgrade are minors. versionAt is when the leader next acts on the members' versions.
 	version, downgrade int
 	versionAt          time.Duration
@@ -158,6 +160,9 @@ func (r *ring) status(m *member) *cluster.Etcd {
 		e.Peers = make([]cluster.Peer, len(r.peers))
 		for i, p := range r.peers {
 			e.Peers[i] = cluster.Peer{ID: p.id, URL: p.url, Learner: p.learner, Started: p.started, Heard: e.Leader && p.linked()}
+			if !p.started {
+				e.Downgrade = cluster.Version{Minor: r.downgrade}
+			}
 		}
 	}
 	return e

@@ -25,6 +25,7 @@ var (
 	none     = []string{""}
 	versions = []string{"3.5.21", "3.5.37", "3.6.16", "3.6.17", "3.7.5"}
 	pods     = []string{"good", "other", "third", "good", "other", "bad-image", "bad-flag", "bad-sidecar", "too-large", "refused"}
+	wishes   = []string{"", "monday", "tuesday", "optional", "absent"}
 	classes  = []string{"local", "local", "network", "network", "ephemeral", "missing"}
 )
 
@@ -56,6 +57,12 @@ var faults = []fault{
 	{"lose-record", 2, none, false, anywhere(func(w *world, _ Event) { w.record = nil })},
 	{"delete-resource", 1, none, true, anywhere((*world).deleteResource)},
 
+	{"store-down", 1, none, true, anywhere(func(w *world, e Event) { w.during(e.For, &w.helpers.storeDown) })},
+	{"kill-helpers", 2, none, false, anywhere(func(w *world, _ Event) {
+		w.helpers.keeper, w.helpers.restorer = nil, nil
+		w.helpers.latest++ // so the next restore pod finds other data
+	})},
+
 	{"stop-operator", 2, none, true, anywhere(func(w *world, e Event) { w.stopOperator(e.For) })},
 	{"crash-after-step", 4, none, true, anywhere(func(w *world, e Event) { w.operator.afterStep = func() { w.stopOperator(e.For) } })},
 	{"cut-off-operator", 1, none, true, anywhere(func(w *world, e Event) { w.during(e.For, &w.operator.cutOff) })},
@@ -70,7 +77,12 @@ var faults = []fault{
 	{"replicas", 8, []string{"1", "1", "2", "2", "3", "3", "3", "4", "5", "5", "6", "7", "8", "9"}, false,
 		anywhere(func(w *world, e Event) { w.spec.replicas = number(e.Arg) })},
 	{"pod", 6, pods, false, anywhere(func(w *world, e Event) { w.spec.pod = podSpec(e.Arg) })},
-	{"version", 6, versions, false, anywhere(func(w *world, e Event) { w.spec.version, _ = cluster.ParseVersion(e.Arg) })},
+	{"version", 6, versions, false, anywhere(func(w *world, e Event) {
+		w.spec.version, _ = cluster.ParseVersion(e.Arg)
+		w.spec.versionEdits++
+	})},
+	{"backup", 3, none, false, anywhere(func(w *world, _ Event) { w.spec.backup = !w.spec.backup })},
+	{"restore", 2, wishes, false, anywhere(func(w *world, e Event) { w.spec.restore = wish(e.Arg) })},
 	{"class", 2, classes, false, anywhere(func(w *world, e Event) {
 		// Admission refuses hibernation together with ephemeral storage.
 		if class(e.Arg) != ephemeral || !w.spec.hibernate {

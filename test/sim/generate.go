@@ -45,6 +45,8 @@ func Generate(seed uint64) Story {
 	}
 	if rng.IntN(4) > 0 {
 		events[0].After = 30 * second // let the cluster form first
+	} else {
+		setup.Restore = pick(rng, wishes)
 	}
 	return Story{Setup: setup, Events: events}
 }
@@ -84,6 +86,7 @@ func simpler(story Story) []Story {
 		})
 	}
 	try(func(s *Story) { s.Setup.AntiAffinity = false })
+	try(func(s *Story) { s.Setup.Restore = "" })
 	try(func(s *Story) { s.Setup.Class = string(local) })
 	try(func(s *Story) { s.Setup.Replicas = min(s.Setup.Replicas, 3) })
 	for i, e := range story.Events {

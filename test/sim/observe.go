@@ -37,6 +37,7 @@ func (w *world) readObjects() cluster.Observation {
 		Spec: cluster.Spec{
 			Replicas: w.spec.replicas, Version: w.spec.version, Paused: w.spec.paused, Hibernate: w.spec.hibernate,
 			Ephemeral: w.spec.class == ephemeral, Size: w.spec.size, ReplaceAfter: replaceAfter, Revision: w.template().revision,
+			Edit: w.specName(), Backup: w.spec.backup, Restore: string(w.spec.restore),
 		},
 	}
 	if w.operator.refused == o.Spec.Revision {
@@ -52,6 +53,7 @@ func (w *world) readObjects() cluster.Observation {
 // A report counts only for the pod that gave it, never for a successor under the same name.
 func (w *world) observe(objects cluster.Observation, reports map[*pod]*cluster.Report) cluster.Observation {
 	objects.Now, objects.Entropy = time.Unix(0, int64(w.now)), w.uniqueName()+"-"
+	w.seeHelpers(&objects)
 	for name, p := range objects.Members {
 		p.Report = nil
 		if m := w.member(name); m != nil && p.Pod != nil {

@@ -126,6 +126,7 @@ func (w *world) decide(o cluster.Observation) plan.Decision {
 
 func (w *world) keepUp(u plan.Upkeep) {
 	assign(w, &w.budget, u.Budget)
+	w.keepHelpers(u)
 	for _, standing := range u.Members {
 		m := w.member(standing.Name)
 		if m == nil {

@@ -39,6 +39,10 @@ var planted = []struct {
 		"any higher version is an upgrade", "version.go",
 		"case step > 1 || step < -1:", "case step > 1:\nreturn s.upgrade(want)\ncase step < -1:", OneMinor,
 	},
+	{
+		"a restore's seed is granted an empty start", "found.go",
+		"origin != nil && !origin.Empty {", "origin != nil && false {", Restores,
+	},
 }
 
 func TestPlantedBugsAreFound(t *testing.T) {

@@ -22,6 +22,7 @@ const (
 	Patient      Promise = "unknown is not dead"
 	KeepsVolumes Promise = "no volume goes too early"
 	OneMinor     Promise = "no minor is skipped"
+	Restores     Promise = "a restore gives what was asked for, and an upgrade can be undone by one"
 	Truthful     Promise = "status tells the truth"
 	Converges    Promise = "the cluster converges"
 )
@@ -72,6 +73,11 @@ func (w *world) noteRecord(next cluster.Record) {
 	if w.record == nil && !slices.ContainsFunc(w.members, trace) {
 		// Deleting the record, the claims and the StatefulSets is how a user starts empty.
 		w.ledger.store, w.ledger.acknowledged = nil, 0
+	}
+	if now := w.record; now != nil && !now.Admitted && next.Admitted {
+		w.checkOrigin(w.ring(next.ClusterID))
+	} else if now != nil && now.Admitted && w.spec.backup && next.Versions.Target.Minor > max(now.Versions.Target.Minor, now.Versions.Running.Minor) {
+		w.checkSnapshot()
 	}
 	for _, entry := range next.Members {
 		if m := w.member(entry.Name); m != nil && m.serves() && !entry.Fresh {

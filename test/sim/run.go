@@ -50,6 +50,9 @@ func (w *world) mendSpec() {
 	if w.spec.class == missing {
 		w.inflict(Event{Fault: "class", Arg: string(local)})
 	}
+	if w.spec.restore == absentBackup {
+		w.inflict(Event{Fault: "restore", Arg: "monday"})
+	}
 	need := 1
 	if w.antiAffinity {
 		// A lone voter cannot leave before its successor runs.

@@ -48,6 +48,11 @@ func (w *world) effectOf(a action) (apply effect, isCall bool) {
 	case plan.Halt:
 		return w.order(step.Member, func(m *member) bool { return w.withdraw(m, true) }), true
 
+	case plan.Snapshot:
+		return func() bool { return w.requestSnapshot(step.Request) }, true
+	case plan.Deliver:
+		return func() bool { return w.deliver(step) }, true
+
 	case plan.AddLearner:
 		return w.call(step.Via, func(r *ring, via *member) bool { return w.addLearner(r, via, step.Member) }), true
 	case plan.Promote:

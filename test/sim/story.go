@@ -25,6 +25,8 @@ type Setup struct {
 	Class           string
 	// AntiAffinity forbids two members on one node.
 	AntiAffinity bool
+	// Restore is the backup that it is created from, if any.
+	Restore string
 }
 
 // Event is a fault or an edit, some time after the one before.
@@ -37,6 +39,7 @@ type Event struct {
 const (
 	setupFormat = "%d replicas of %s on %d nodes with %s storage"
 	apart       = ", apart"
+	restoring   = ", restoring "
 )
 
 func (s Story) String() string {
@@ -44,6 +47,9 @@ func (s Story) String() string {
 	fmt.Fprintf(&b, setupFormat, s.Setup.Replicas, s.Setup.Version, s.Setup.Nodes, s.Setup.Class)
 	if s.Setup.AntiAffinity {
 		b.WriteString(apart)
+	}
+	if s.Setup.Restore != "" {
+		b.WriteString(restoring + s.Setup.Restore)
 	}
 	for _, e := range s.Events {
 		fmt.Fprintf(&b, "\nafter %s: %s", e.After, e.what())
@@ -82,6 +88,7 @@ func Parse(text string) (Story, error) {
 
 func parseSetup(line string) (s Setup, err error) {
 	var version string
+	line, s.Restore, _ = strings.Cut(line, restoring)
 	line, s.AntiAffinity = strings.CutSuffix(line, apart)
 	if _, err = fmt.Sscanf(line, setupFormat, &s.Replicas, &version, &s.Nodes, &s.Class); err != nil {
 		return s, err

@@ -37,6 +37,7 @@ type world struct {
 	budget       int
 	rings        []*ring
 
+	helpers  helpers
 	operator operator
 	ledger   ledger
 
@@ -46,14 +47,17 @@ type world struct {
 
 // spec is the resource as the user last wrote it.
 type spec struct {
-	replicas  int
-	version   cluster.Version
-	pod       podSpec
-	class     class
-	size      int64
-	paused    bool
-	hibernate bool
-	deleted   bool
+	replicas     int
+	version      cluster.Version
+	pod          podSpec
+	class        class
+	size         int64
+	paused       bool
+	hibernate    bool
+	deleted      bool
+	backup       bool
+	restore      wish
+	versionEdits int
 }
 
 type alarm struct {
@@ -63,7 +67,7 @@ type alarm struct {
 
 func newWorld(setup Setup) *world {
 	w := &world{
-		spec:         spec{replicas: setup.Replicas, version: setup.Version, pod: goodPod, class: class(setup.Class), size: gibibyte},
+		spec:         spec{replicas: setup.Replicas, version: setup.Version, pod: goodPod, class: class(setup.Class), size: gibibyte, restore: wish(setup.Restore)},
 		antiAffinity: setup.AntiAffinity,
 		ledger:       ledger{started: map[cluster.ID]*disk{}},
 	}
@@ -106,6 +110,7 @@ func (w *world) react() (changed bool) {
 			}
 		}
 		w.runKubernetes()
+		w.runHelpers()
 		for _, m := range w.members {
 			w.runAgent(m)
 		}

@@ -1,0 +1,72 @@
+package render
+
+import (
+	"cmp"
+	"fmt"
+	"time"
+
+	appsv1 "k8s.io/api/apps/v1"
+	"k8s.io/utils/ptr"
+
+	"github.com/quorate-io/quorate/api/v1alpha1"
+	"github.com/quorate-io/quorate/internal/cluster"
+	"github.com/quorate-io/quorate/internal/wire"
+)
+
+// Backup runs the backup pod. The spec must ask for backups, and the record know the cluster ID.
+func (c Cluster) Backup() *appsv1.Deployment {
+	spec, name := c.Resource.Spec, NameOf(c.Resource)
+	task := wire.Backup{
+		Cluster: name, ClusterID: c.Record.ClusterID,
+		Address:   fmt.Sprintf("%s-client.%s.svc:%d", name.Name, name.Namespace, cluster.ClientPort),
+		ClientTLS: spec.TLS.Clients != v1alpha1.Disabled,
+		Store:     storeOf(spec.Backup.Store), Schedule: spec.Backup.Schedule,
+		LogInterval: spec.Backup.ChangeLogInterval.Duration, Retention: spec.Backup.Retention.Duration,
+	}
+	if c.Record.Origin != nil {
+		task.Parent = c.Record.Origin.Parent
+	}
+	return c.helper(wire.RoleBackup, encode(task), spec.Backup.Store)
+}
+
+// Restore runs the restore pod. The spec must ask for a restore.
+func (c Cluster) Restore() *appsv1.Deployment {
+	task, store := c.restoreTask()
+	task.Wish = c.RestoreWish()
+	return c.helper(wire.RoleRestore, encode(task), store)
+}
+
+// RestoreWish names the data that the spec asks a new cluster to start with, or is empty if it asks for none.
+// How the store is reached is left out, so that mending a credential does not start a restore over.
+func (c Cluster) RestoreWish() string {
+	if c.Resource.Spec.Bootstrap.Restore == nil {
+		return ""
+	}
+	task, _ := c.restoreTask()
+	task.Store = wire.Store{URL: task.Store.URL, Endpoint: task.Store.Endpoint}
+	return digest(task)
+}
+
+func (c Cluster) restoreTask() (wire.Restore, v1alpha1.Store) {
+	spec := c.Resource.Spec
+	wish := spec.Bootstrap.Restore
+	store := wish.Store
+	if store.URL == "" && spec.Backup != nil {
+		store = spec.Backup.Store
+	}
+	task := wire.Restore{
+		Cluster: NameOf(c.Resource), Store: storeOf(store), From: cmp.Or(wish.Cluster, c.Resource.Name),
+		SnapshotFile: wish.SnapshotFile, Target: wire.Target{Revision: wish.ToRevision}, Optional: wish.Optional,
+	}
+	// Admission has checked both, and an empty one leaves its zero.
+	_ = task.ClusterID.UnmarshalText([]byte(wish.ClusterID))
+	task.Target.Time, _ = time.Parse(time.RFC3339Nano, wish.ToTime)
+	return task, store
+}
+
+func storeOf(s v1alpha1.Store) wire.Store {
+	return wire.Store{
+		URL: s.URL, Endpoint: s.Endpoint, Region: s.Region, PathStyle: ptr.Deref(s.PathStyle, s.Endpoint != ""),
+		CredentialsSecret: string(s.CredentialsSecret), CASecret: string(s.CASecret), EncryptionSecret: string(s.EncryptionSecret),
+	}
+}
