@@ -4,7 +4,9 @@ export CGO_ENABLED := 0
 
 SHELL       := bash
 .SHELLFLAGS := -euo pipefail -c
-TAGS        := e2e,bench
+# Without the gRPC side of Google's SDK, which is not used and is slow to compile.
+LEAN        := disable_grpc_modules
+TAGS        := $(LEAN),e2e,bench
 
 .PHONY: help demo test e2e bench dist lint generate
 
@@ -15,7 +17,7 @@ demo: dist ## Cut the power to a cluster on the lab, and watch it come back (roo
 	go run ./test/demo
 
 test: ## Run the unit and API tests and, where the lab can run, the cold-reset story
-	go test ./...
+	go test -tags $(LEAN) ./...
 	@if why=$$(go run ./test/lab/cmd/lab check 2>&1); then \
 		$(MAKE) --no-print-directory dist; \
 		go test -tags e2e ./test/e2e -run '^TestColdReset$$'; \
@@ -27,7 +29,7 @@ e2e: dist ## Run every fault on the lab (root)
 	go test -tags e2e -p 1 -timeout 28m ./test/lab/... ./test/e2e/...
 
 bench: dist ## Time creation and recovery against plain manifests (root)
-	go test -tags bench -run '^$$' -bench . -benchtime 1x -timeout 60m -v ./test/bench
+	go test -tags $(LEAN),bench -run '^$$' -bench . -benchtime 1x -timeout 90m -v ./test/bench
 
 dist: ## Build the image and the manifests into dist/
 	go run ./hack/dist -version $(VERSION)

@@ -29,9 +29,11 @@ func writeImage(r release) error {
 		Files: []oci.File{
 			{Path: "/quorate", Source: filepath.Join(programs, "quorate")},
 			{Path: "/quorate-agent", Source: filepath.Join(programs, "quorate-agent")},
+			{Path: "/quorate-backup", Source: filepath.Join(programs, "quorate-backup")},
 		},
 		Entrypoint: []string{"/quorate"},
 		User:       "65532:65532",
+		Compress:   true,
 		Labels: map[string]string{
 			"org.opencontainers.image.title":    "quorate",
 			"org.opencontainers.image.version":  r.version,
@@ -53,9 +55,10 @@ func writeImage(r release) error {
 }
 
 // compile builds the static programs into dir, where go build leaves them alone while they are current.
+// The tag leaves out the gRPC side of Google's SDK, which is not used.
 func compile(r release, dir string) error {
-	build := exec.Command("go", "build", "-o", dir+"/", "-ldflags", "-s -w -X main.version="+r.version,
-		"./cmd/quorate", "./cmd/quorate-agent")
+	build := exec.Command("go", "build", "-o", dir+"/", "-tags", "disable_grpc_modules", "-ldflags", "-s -w -X main.version="+r.version,
+		"./cmd/quorate", "./cmd/quorate-agent", "./cmd/quorate-backup")
 	build.Env = append(os.Environ(), "CGO_ENABLED=0", "GOOS=linux", "GOARCH="+r.arch)
 	build.Stdout, build.Stderr = os.Stdout, os.Stderr
 	if err := build.Run(); err != nil {

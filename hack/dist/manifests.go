@@ -11,6 +11,7 @@ func writeManifests(r release) error {
 		concatenate(r, "dist/install.yaml",
 			"config/operator/namespace.yaml",
 			"config/crd/quorate.io_etcdclusters.yaml",
+			"config/crd/quorate.io_etcdbackups.yaml",
 			"config/rbac/role.yaml",
 			"config/rbac/operator.yaml",
 			"config/rbac/users.yaml",

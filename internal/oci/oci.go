@@ -1,5 +1,5 @@
 // Package oci packs static programs into container images without Docker.
-// The same input always gives the same bytes.
+// The same input and toolchain always give the same bytes.
 package oci
 
 import (
@@ -36,6 +36,8 @@ type Image struct {
 	Entrypoint []string
 	User       string
 	Labels     map[string]string
+	// Compress makes the archive a third of the size, and slower to write and to load.
+	Compress bool
 }
 
 // WriteArchive writes the image in the form that "ctr images import" and "docker load" read.
@@ -73,8 +75,15 @@ func (i Image) build() (v1.Image, error) {
 	if err != nil {
 		return nil, err
 	}
-	// Uncompressed, the layer loads faster and does not vary with the version of gzip.
-	return mutate.AppendLayers(base, static.NewLayer(layer, types.DockerUncompressedLayer))
+	plain := static.NewLayer(layer, types.DockerUncompressedLayer)
+	if !i.Compress {
+		return mutate.AppendLayers(base, plain)
+	}
+	compressed, err := tarball.LayerFromOpener(plain.Uncompressed, tarball.WithCompressedCaching)
+	if err != nil {
+		return nil, err
+	}
+	return mutate.AppendLayers(base, compressed)
 }
 
 // pack returns a tar archive of the files and the directories above them.
