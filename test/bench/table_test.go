@@ -15,6 +15,8 @@ type figure struct {
 	samples    []float64
 	// target is the most that the median should be, or zero.
 	target float64
+	// atLeast makes the target the least instead, and worst holds every sample to it.
+	atLeast, worst bool
 }
 
 func (f *figure) add(sample float64) { f.samples = append(f.samples, sample) }
@@ -33,7 +35,7 @@ func (f *figure) verdict() string {
 	switch {
 	case f.target == 0:
 		return ""
-	case f.median() > f.target:
+	case f.atLeast && f.median() < f.target, !f.atLeast && f.median() > f.target, f.worst && slices.Max(f.samples) > f.target:
 		return fmt.Sprintf("%g %s: MISSED", f.target, f.unit)
 	}
 	return fmt.Sprintf("%g %s: met", f.target, f.unit)
