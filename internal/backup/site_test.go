@@ -37,7 +37,7 @@ type site struct {
 	requests   int
 }
 
-func newSite(t *testing.T, flags ...string) *site { return newSiteOf(t, lab.Etcd36, flags...) }
+func newSite(t *testing.T) *site { return newSiteOf(t, lab.Etcd36) }
 
 func newSiteOf(t *testing.T, version string, flags ...string) *site {
 	t.Parallel()
@@ -117,7 +117,7 @@ func (s *site) await(what string, holds func(cluster.BackupReport) bool) (report
 	s.Helper()
 	servers.Await(s, what, func() error {
 		if report = s.keeper.Report(); !holds(report) {
-			return fmt.Errorf("the report is %+v, with the trouble %v", report, report.Trouble)
+			return fmt.Errorf("the report is %+v, with the trouble %s", report, fmt.Sprint(report.Trouble))
 		}
 		return nil
 	})

@@ -77,7 +77,7 @@ func backUp(b *testing.B, mebibytes int) (site backedUp) {
 	awaitRevision := func(revision int64) {
 		servers.Await(b, "the backup", func() error {
 			if r := keeper.Report(); r.Proof == nil || r.Window[0].To.Revision < revision {
-				return fmt.Errorf("%+v (%v)", r, r.Trouble)
+				return fmt.Errorf("%+v (%s)", r, fmt.Sprint(r.Trouble))
 			}
 			return nil
 		})
@@ -129,7 +129,7 @@ func (s backedUp) restore(b *testing.B, dir string) float64 {
 	servers.Await(b, "the restore", func() error {
 		r := restorer.Report()
 		if r.Prepared == nil {
-			return fmt.Errorf("%+v (%v)", r, r.Trouble)
+			return fmt.Errorf("%+v (%s)", r, fmt.Sprint(r.Trouble))
 		}
 		return restorer.Deliver(cluster.Delivery{Member: "copy-bcdfg", Origin: *r.Prepared})
 	})
