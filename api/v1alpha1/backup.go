@@ -41,6 +41,8 @@ type Backup struct {
 }
 
 // Store is a place for backups. Its Secrets are in the cluster's namespace.
+//
+// +kubebuilder:validation:XValidation:rule="has(self.url) || !(has(self.endpoint) || has(self.region) || has(self.pathStyle) || has(self.credentialsSecret) || has(self.serviceAccountName) || has(self.caSecret) || has(self.encryptionSecret))",message="needs a url beside its other fields"
 type Store struct {
 	// URL is s3://BUCKET/PREFIX, gs://BUCKET/PREFIX, azblob://CONTAINER/PREFIX or pvc://CLAIM/PATH.
 	// +kubebuilder:validation:MaxLength=512

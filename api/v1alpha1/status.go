@@ -93,6 +93,6 @@ const (
 	ConditionDurable = "Durable"
 	// ConditionBackedUp is true while snapshots and changes reach the store, and a drill has restored them.
 	ConditionBackedUp = "BackedUp"
-	// ConditionRestored is true for a cluster that was created from a backup, and false if an optional restore found none.
+	// ConditionRestored is true for a cluster that was created from a backup, and false if its restore found none or came too late.
 	ConditionRestored = "Restored"
 )

@@ -235,6 +235,11 @@ spec:
                           rule: self.matches('^((s3|gs|azblob)://[A-Za-z0-9][-A-Za-z0-9_.]*|pvc://[a-z0-9]([-a-z0-9.]*[a-z0-9])?)(/[-A-Za-z0-9_.=+]*)*$')
                             && !self.contains('..')
                     type: object
+                    x-kubernetes-validations:
+                    - message: needs a url beside its other fields
+                      rule: has(self.url) || !(has(self.endpoint) || has(self.region)
+                        || has(self.pathStyle) || has(self.credentialsSecret) || has(self.serviceAccountName)
+                        || has(self.caSecret) || has(self.encryptionSecret))
                 required:
                 - store
                 type: object
@@ -338,6 +343,12 @@ spec:
                               rule: self.matches('^((s3|gs|azblob)://[A-Za-z0-9][-A-Za-z0-9_.]*|pvc://[a-z0-9]([-a-z0-9.]*[a-z0-9])?)(/[-A-Za-z0-9_.=+]*)*$')
                                 && !self.contains('..')
                         type: object
+                        x-kubernetes-validations:
+                        - message: needs a url beside its other fields
+                          rule: has(self.url) || !(has(self.endpoint) || has(self.region)
+                            || has(self.pathStyle) || has(self.credentialsSecret)
+                            || has(self.serviceAccountName) || has(self.caSecret)
+                            || has(self.encryptionSecret))
                       toRevision:
                         description: ToRevision is the revision to restore to.
                         format: int64

@@ -44,6 +44,8 @@ type outlook struct {
 	auth      keyspace.Auth
 	authAt    time.Time
 	raftIndex uint64
+	// listedAt is when the store was last listed whole, and checkedAt when the newest snapshot was last seen in it.
+	listedAt, checkedAt time.Time
 	// damaged is true while the newest snapshot is known to have failed its drill.
 	damaged    bool
 	damage     *cluster.Damage
@@ -58,7 +60,7 @@ func (k *Keeper) due(now time.Time, keys archive.Keys, o *outlook) string {
 		return "Requested"
 	case newest == nil:
 		return "First"
-	case k.gapAfter >= newest.Revision || k.base.Revision > newest.Revision || k.history.Reach() < k.history.Logged():
+	case k.gapAfter >= newest.Revision || k.base.Revision > newest.Revision || k.history.Reach() < k.history.Highest():
 		return "Gap"
 	case k.schedule != nil && !k.schedule.Next(newest.Time).After(now):
 		return "Scheduled"
@@ -80,7 +82,7 @@ func (k *Keeper) logIsLong(newest archive.Manifest) bool {
 	for _, segment := range k.history.Between(newest.Revision, math.MaxInt64) {
 		size, last = size+segment.Size, segment.Last
 	}
-	return size > max(newest.Size, minLogSize) || last-newest.Revision > maxLogRevisions
+	return max(size, k.logged) > max(newest.DatabaseSize, minLogSize) || last-newest.Revision > maxLogRevisions
 }
 
 // lookAtAuth notices what a watch cannot. If etcd does not answer, the watch or the next snapshot says so.

@@ -18,8 +18,6 @@ const (
 	spoolLimit = 512 << 20
 	// lastFlush is how long a pod that is told to stop goes on storing its log.
 	lastFlush = 10 * time.Second
-	// logLate is how long a segment may wait before that is trouble, even with no error to show.
-	logLate = 30 * time.Second
 )
 
 // Keeper backs up one cluster. It keeps nothing but what is in the store, so it can be restarted anywhere at any time.
@@ -40,26 +38,13 @@ type Keeper struct {
 	base cluster.Point
 	// gapAfter is a revision that the log cannot go on from, so that a later snapshot is needed.
 	gapAfter int64
+	// logged is the bytes of log that this pod has stored since base, before compression.
+	logged int64
+	// owed is a revision that the cluster had at a time. It moves on only once it is in the store.
+	owed     cluster.Point
+	diverged bool
 	requests []string
 	troubles [jobs]failing
-}
-
-// job is a part of the Keeper's work that can fail by itself. The first that does is the one reported.
-type job int
-
-const (
-	jobSnapshot job = iota
-	jobUpload
-	jobWatch
-	jobDrill
-	jobSchedule
-	jobRetention
-	jobs
-)
-
-type failing struct {
-	trouble *cluster.Trouble
-	since   time.Time
 }
 
 // NewKeeper returns a Keeper that does nothing until Run.
@@ -120,6 +105,9 @@ func (k *Keeper) Report() cluster.BackupReport {
 		return report
 	}
 	report.Window, report.Proof = k.history.Window(), k.history.Proof
+	if damage := k.history.Damage(time.Now().Add(-k.task.Retention)); damage != nil && report.Proof != nil {
+		report.Proof = &cluster.Proof{Point: report.Proof.Point, Snapshot: report.Proof.Snapshot, Damage: damage}
+	}
 	for i, m := range k.history.Snapshots {
 		if len(m.Requests) > 0 || i == len(k.history.Snapshots)-1 {
 			report.Snapshots = append(report.Snapshots, cluster.Snapshot{Point: m.Point, Object: m.Object(), Size: m.Size, Requests: m.Requests})
@@ -127,37 +115,6 @@ func (k *Keeper) Report() cluster.BackupReport {
 	}
 	report.Snapshots = report.Snapshots[max(0, len(report.Snapshots)-maxListed):]
 	return report
-}
-
-func (k *Keeper) trouble() *cluster.Trouble {
-	// A member that restarts, or an election, is no news.
-	const sourceGrace = 10 * time.Second
-	for _, f := range k.troubles {
-		if f.trouble != nil && (f.trouble.Kind != cluster.SourceFails || time.Since(f.since) > sourceGrace) {
-			return f.trouble
-		}
-	}
-	if k.history != nil && k.history.Newest() != nil && k.spool.waiting() > logLate {
-		return &cluster.Trouble{Kind: cluster.StoreFails, Message: "the store is slow: changes have waited over " + logLate.String() + " for it"}
-	}
-	return nil
-}
-
-// setTrouble notes how a job's last try went. What fails only because ctx has ended is no trouble.
-func (k *Keeper) setTrouble(ctx context.Context, j job, err error) {
-	if ctx.Err() != nil {
-		return
-	}
-	k.mu.Lock()
-	defer k.mu.Unlock()
-	was, is := &k.troubles[j], troubleOf(err)
-	if is != nil && (was.trouble == nil || *was.trouble != *is) {
-		k.log.Warn(is.Message, "reason", is.Kind)
-	}
-	if was.trouble == nil {
-		was.since = time.Now()
-	}
-	was.trouble = is
 }
 
 func (k *Keeper) id() archive.ID {

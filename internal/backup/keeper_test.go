@@ -2,8 +2,10 @@ package backup
 
 import (
 	"crypto/rand"
+	"errors"
 	"fmt"
 	"os"
+	"os/exec"
 	"path/filepath"
 	"strings"
 	"testing"
@@ -117,6 +119,65 @@ func TestTheLogOutlastsARestartOfEtcd(t *testing.T) {
 	}
 }
 
+func TestARolledBackClusterIsNeverSplicedOntoItsBackup(t *testing.T) {
+	s, dir := newSite(t), t.TempDir()
+	data, past := filepath.Join(dir, "data"), filepath.Join(dir, "past")
+	s.etcd = servers.StartEtcd(t, s.version, data)
+	s.task.Address, s.task.ClusterID = s.etcd.Address, s.etcd.ClusterID
+	s.must(exec.Command("cp", "-a", "--sparse=always", data, past).Run())
+	s.keep()
+	s.put("k", "1")
+	last := s.put("k", "2")
+	s.awaitBackedUp()
+
+	s.stopKeeper()
+	s.etcd.Kill()
+	s.must(errors.Join(os.RemoveAll(data), os.Rename(past, data)))
+	s.etcd.Start()
+	for range 5 {
+		s.put("k", "of another history")
+	}
+
+	s.startKeeper()
+	s.await("the store to say so", func(cluster.BackupReport) bool { return len(s.objects("diverged")) == 1 })
+	s.stopKeeper()
+
+	t.Log("the next pod knows, though etcd can no longer show it")
+	_, err := s.etcd.Compact(s.Context(), last+1)
+	s.must(err)
+	s.startKeeper()
+	s.awaitTrouble(cluster.Diverged)
+	s.stopKeeper()
+	s.wantRevision(wire.Target{}, last)
+}
+
+func TestASnapshotThatIsDeletedIsTakenAgain(t *testing.T) {
+	s := newSite(t)
+	s.keep()
+	s.stopKeeper()
+	s.must(os.Remove(s.objects("snapshots/*.age")[0]))
+	s.startKeeper()
+	if r := s.awaitBackedUp(); r.Proof.Damage == nil || len(s.objects("snapshots/*.age")) != 1 {
+		t.Errorf("the proof is %+v, and the store has %v", r.Proof, s.objects("snapshots/*"))
+	}
+}
+
+func TestBackupsThatStopWithNoErrorAreLate(t *testing.T) {
+	s := newSite(t)
+	s.keep()
+	s.stopKeeper()
+	k, now := s.keeper, time.Now()
+	if trouble := k.lateness(now.Add(time.Hour)); trouble != nil {
+		t.Errorf("an idle cluster: %v", trouble)
+	}
+	if k.lateness(now.AddDate(1, 0, 1)) == nil {
+		t.Error("a missed snapshot is no trouble")
+	}
+	if k.owe(s.put("k", "v")); k.lateness(now) != nil || k.lateness(now.Add(2*logLate)) == nil {
+		t.Error("a change is late at once, or never")
+	}
+}
+
 func TestWhatBringsASnapshot(t *testing.T) {
 	for reason, cause := range map[string]func(*site){
 		"AuthChanged": func(s *site) { _, err := s.etcd.RoleAdd(s.Context(), "reader"); s.must(err) },
@@ -159,6 +220,7 @@ func TestSnapshotsAloneAreProvenAndExpire(t *testing.T) {
 
 	s.await("the first snapshot to expire", func(cluster.BackupReport) bool { return len(s.objects("*/*")) == 2 })
 	s.wantRevision(wire.Target{}, last.Revision)
+	s.wantRevision(wire.Target{Time: s.keeper.Report().Window[0].FirstSecond()}, last.Revision)
 }
 
 func TestOldKeysStillReadAfterARotation(t *testing.T) {

@@ -129,8 +129,7 @@ func (r *Restorer) prepare(ctx context.Context) (prepared, error) {
 	data := prepared{origin: cluster.Origin{Wish: r.task.Wish}, file: keyspace.File(filepath.Join(dir, "db"))}
 	replayed := false
 	if r.task.SnapshotFile != "" {
-		r.doing("fetching " + r.task.SnapshotFile)
-		_, err = a.GetFile(ctx, r.task.SnapshotFile, data.file)
+		err = r.fromFile(ctx, a, data.file)
 	} else {
 		replayed, err = r.fromHistory(ctx, a, &data)
 	}
@@ -147,6 +146,17 @@ func (r *Restorer) prepare(ctx context.Context) (prepared, error) {
 		err = data.file.Squash()
 	}
 	return data, err
+}
+
+func (r *Restorer) fromFile(ctx context.Context, a archive.Archive, file keyspace.File) error {
+	if there, err := a.Has(ctx, r.task.SnapshotFile); err != nil {
+		return err
+	} else if !there {
+		return cluster.NoBackup.Errorf("the store %s has no object %s", a.Store, r.task.SnapshotFile)
+	}
+	r.doing("fetching " + r.task.SnapshotFile)
+	_, err := a.GetFile(ctx, r.task.SnapshotFile, file)
+	return err
 }
 
 func (r *Restorer) fromHistory(ctx context.Context, a archive.Archive, data *prepared) (replayed bool, err error) {
@@ -184,7 +194,10 @@ func (r *Restorer) deliver(ctx context.Context, data prepared, to cluster.Delive
 	defer os.RemoveAll(dir) //nolint:errcheck // the next use empties it too
 	identity := &to.Grant.Identity
 	founder := keyspace.Founder{Name: to.Member, PeerURL: r.task.Cluster.PeerURL(to.Member), Token: identity.Token}
-	if identity.ClusterID, identity.MemberID, err = data.file.Found(dir, founder, data.revision); err != nil {
+	if identity.ClusterID, identity.MemberID, err = founder.IDs(); err != nil {
+		return err
+	}
+	if err := data.file.Found(dir, founder, data.revision); err != nil {
 		return err
 	}
 	return r.send(ctx, to, dir)

@@ -125,8 +125,8 @@ func TestDamageIsNamedAndNeverGivesLess(t *testing.T) {
 		harm    func([]byte) []byte
 		mention string
 	}{
-		{snapshot, flip, filepath.Base(snapshot)}, {snapshot, halve, filepath.Base(snapshot)}, {snapshot, nil, "has no object"},
-		{manifest, halve, filepath.Base(manifest)}, {manifest, nil, "a log and no snapshot"},
+		{snapshot, flip, filepath.Base(snapshot)}, {snapshot, halve, filepath.Base(snapshot)}, {snapshot, nil, "missing"},
+		{manifest, halve, filepath.Base(manifest)}, {manifest, nil, "no snapshot left"},
 		{log[2], flip, filepath.Base(log[2])}, {log[0], halve, filepath.Base(log[0])}, {log[1], nil, "set toRevision to 2"},
 	} {
 		whole, err := os.ReadFile(tc.file)
@@ -138,6 +138,11 @@ func TestDamageIsNamedAndNeverGivesLess(t *testing.T) {
 		s.must(os.WriteFile(tc.file, whole, 0o600))
 	}
 	s.wantRevision(wire.Target{}, 4)
+
+	for _, file := range append(log, manifest, s.objects("proof.json")[0]) {
+		s.must(os.Remove(file))
+	}
+	s.wantRefusal(task, cluster.BackupDamaged, "set snapshotFile to")
 }
 
 func TestOptionalStartsEmptyOnlyWhenTheStoreAnswersAndHoldsNothing(t *testing.T) {
@@ -198,7 +203,7 @@ func TestAPlainSnapshotFileIsASource(t *testing.T) {
 	task.SnapshotFile = "cut.db"
 	s.wantRefusal(task, cluster.BackupDamaged, "cut.db", "SHA-256")
 	task.SnapshotFile = "typo.db"
-	s.wantRefusal(task, cluster.BackupDamaged, "no object typo.db")
+	s.wantRefusal(task, cluster.NoBackup, "no object typo.db")
 }
 
 func TestAPersonRestoresASnapshotWithoutQuorate(t *testing.T) {

@@ -128,7 +128,7 @@ func (s *site) awaitBackedUp() cluster.BackupReport {
 	s.Helper()
 	revision := s.get("probe").Header.Revision
 	return s.await(fmt.Sprint("a proven backup of revision ", revision), func(r cluster.BackupReport) bool {
-		return r.Trouble == nil && len(r.Pending) == 0 && r.Proof != nil &&
+		return r.Trouble == nil && len(r.Pending) == 0 && len(r.Window) > 0 && r.Proof != nil &&
 			r.Proof.Snapshot == r.Snapshots[len(r.Snapshots)-1].Object && r.Window[len(r.Window)-1].To.Revision >= revision
 	})
 }
@@ -175,12 +175,18 @@ func (s *site) restoreTask(target wire.Target) wire.Restore {
 	return wire.Restore{Cluster: cluster.Name{Namespace: "elsewhere", Name: "copy"}, Wish: "w", Store: s.task.Store, From: "demo", Target: target}
 }
 
+// abandonedSeed gets the first delivery of each restore, as when creation starts over.
+const abandonedSeed = "copy-zzzzz"
+
 // prepare runs a Restorer as far as its first outcome. It delivers onto the volume.
 func (s *site) prepare(task wire.Restore) (*Restorer, datadir.Volume, cluster.RestoreReport) {
 	s.Helper()
 	mounts, volume := s.mounts, datadir.Volume{Root: s.TempDir(), Owner: datadir.Owner{Cluster: task.Cluster, Member: "copy-bcdfg"}}
 	mounts.Scratch = s.TempDir()
 	r := NewRestorer(task, mounts, func(_ context.Context, to cluster.Delivery, dir string) error {
+		if to.Member == abandonedSeed {
+			return nil
+		}
 		packed, w := io.Pipe()
 		defer packed.Close()
 		go func() { w.CloseWithError(datadir.Pack(w, dir)) }()
@@ -202,8 +208,10 @@ func (s *site) restore(task wire.Restore) (*servers.Etcd, cluster.Origin) {
 	if report.Trouble != nil {
 		s.Fatal(report.Trouble)
 	}
-	s.must(r.Deliver(cluster.Delivery{Member: volume.Owner.Member, Origin: *report.Prepared, Grant: cluster.Grant{Identity: cluster.Identity{Token: "T"}}}))
-	r.await(s.Context(), func() bool { return r.report.Activity == "" })
+	for _, seed := range []string{abandonedSeed, volume.Owner.Member} {
+		s.must(r.Deliver(cluster.Delivery{Member: seed, Origin: *report.Prepared, Grant: cluster.Grant{Identity: cluster.Identity{Token: seed}}}))
+		r.await(s.Context(), func() bool { return r.report.Activity == "" })
+	}
 	disk := volume.Inspect(datadir.Thorough)
 	if disk.State != cluster.DiskSound {
 		s.Fatalf("the volume is %+v (%v)", disk, r.Report().Trouble)
@@ -211,6 +219,9 @@ func (s *site) restore(task wire.Restore) (*servers.Etcd, cluster.Origin) {
 	etcd := servers.StartEtcd(s.T, s.version, volume.DataDir(), "--initial-cluster-state=existing")
 	if etcd.ClusterID != disk.Identity.ClusterID || etcd.ClusterID == s.task.ClusterID {
 		s.Errorf("cluster %s serves from a volume of %s, restored from %s", etcd.ClusterID, disk.Identity.ClusterID, s.task.ClusterID)
+	}
+	if list, err := etcd.MemberList(s.Context()); err != nil || len(list.Members) != 1 {
+		s.Errorf("the members are %v (%v)", list, err)
 	}
 	return etcd, *report.Prepared
 }

@@ -13,24 +13,27 @@ import (
 	"github.com/quorate-io/quorate/internal/cluster"
 )
 
-// listInterval is how often the store is listed at rest, to notice what others have deleted, and to expire.
-const listInterval = time.Hour
+// To notice what others have deleted, the store is listed every hour, and the newest snapshot looked for every minute.
+const (
+	listInterval  = time.Hour
+	checkInterval = time.Minute
+)
 
 // keepSnapshots does all that needs scratch space of the database's size, one thing at a time.
 func (k *Keeper) keepSnapshots(ctx context.Context) {
 	var o outlook
-	var listedAt, authAt time.Time
+	var authAt time.Time
 	for failures := 0; ctx.Err() == nil; {
 		if time.Since(authAt) >= authInterval {
 			k.lookAtAuth(ctx, &o)
 			authAt = time.Now()
 		}
 		a, err := k.opener.open(ctx)
-		if err == nil && time.Since(listedAt) >= listInterval {
-			if err = k.list(ctx, a); err == nil {
-				listedAt = time.Now()
-				k.expire(ctx, a)
-			}
+		if err == nil {
+			err = k.listIfDue(ctx, a, &o)
+		}
+		if err == nil {
+			err = k.keepDiverged(ctx, a)
 		}
 		if err == nil {
 			err = k.snapshotIfDue(ctx, a, &o)
@@ -66,6 +69,32 @@ func (k *Keeper) idle(ctx context.Context) {
 	k.await(ctx, func() bool { looks++; return looks > 1 })
 }
 
+func (k *Keeper) listIfDue(ctx context.Context, a archive.Archive, o *outlook) error {
+	if time.Since(o.checkedAt) < checkInterval {
+		return nil
+	}
+	var newest string
+	k.update(func() {
+		if k.history != nil && k.history.Newest() != nil {
+			newest = k.history.Newest().Object()
+		}
+	})
+	if newest != "" && time.Since(o.listedAt) < listInterval {
+		if there, err := a.Has(ctx, newest); err != nil {
+			return err
+		} else if there {
+			o.checkedAt = time.Now()
+			return nil
+		}
+	}
+	if err := k.list(ctx, a); err != nil {
+		return err
+	}
+	o.listedAt, o.checkedAt = time.Now(), time.Now()
+	k.expire(ctx, a)
+	return nil
+}
+
 func (k *Keeper) list(ctx context.Context, a archive.Archive) error {
 	var known int64
 	k.update(func() {
@@ -85,7 +114,7 @@ func (k *Keeper) list(ctx context.Context, a archive.Archive) error {
 				}
 			}
 		}
-		k.history = listed
+		k.history, k.diverged = listed, k.diverged || listed.Diverged
 		if newest := listed.Newest(); newest != nil && newest.Revision > k.base.Revision {
 			k.base = newest.Point
 		}
@@ -118,7 +147,7 @@ func (k *Keeper) snapshotIfDue(ctx context.Context, a archive.Archive, o *outloo
 	if err := k.takeSnapshot(ctx, &m, file); err != nil {
 		return err
 	}
-	k.update(func() { k.base = m.Point })
+	k.update(func() { k.base, k.logged = m.Point, 0 })
 	k.askFlush()
 	if m, err = a.PutSnapshot(ctx, m, file); err != nil {
 		return err
@@ -139,8 +168,13 @@ func (k *Keeper) takeSnapshot(ctx context.Context, m *archive.Manifest, file key
 		return err
 	}
 	defer etcd.Close() //nolint:errcheck // it is given up
+	var backedUp int64
+	k.update(func() { backedUp = max(k.base.Revision, k.history.Highest()) })
 	atLeast, err := etcd.revision(ctx)
 	if err != nil {
+		return err
+	}
+	if err := k.checkDiverged(atLeast < backedUp); err != nil {
 		return err
 	}
 	if m.SHA256, m.Time, err = etcd.snapshot(ctx, file); err != nil {
@@ -150,9 +184,6 @@ func (k *Keeper) takeSnapshot(ctx context.Context, m *archive.Manifest, file key
 	if err != nil {
 		return err
 	}
-	k.mu.Lock()
-	atLeast = max(atLeast, k.base.Revision)
-	k.mu.Unlock()
 	if summary.Revision < atLeast {
 		return cluster.SourceFails.Errorf("etcd gave a snapshot of revision %d, though it has been at %d", summary.Revision, atLeast)
 	}

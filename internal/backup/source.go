@@ -1,6 +1,7 @@
 package backup
 
 import (
+	"bytes"
 	"context"
 	"errors"
 	"io"
@@ -8,6 +9,7 @@ import (
 	"time"
 
 	pb "go.etcd.io/etcd/api/v3/etcdserverpb"
+	"go.etcd.io/etcd/api/v3/mvccpb"
 	"go.etcd.io/etcd/api/v3/v3rpc/rpctypes"
 	"google.golang.org/grpc"
 	"google.golang.org/grpc/credentials"
@@ -75,6 +77,19 @@ func (s source) check(header *pb.ResponseHeader) error {
 		return cluster.SourceFails.Errorf("the client Service leads to cluster %s, and not to %s", id, s.clusterID)
 	}
 	return nil
+}
+
+// contradicts reports whether etcd has something else in the place of a put. It cannot say of one that it has compacted.
+func (s source) contradicts(ctx context.Context, put *mvccpb.KeyValue) (bool, error) {
+	ctx, cancel := context.WithTimeout(ctx, callTimeout)
+	defer cancel()
+	reply, err := pb.NewKVClient(s.ClientConn).Range(ctx, &pb.RangeRequest{Key: put.Key, Revision: put.ModRevision})
+	if errors.Is(rpctypes.Error(err), rpctypes.ErrCompacted) {
+		return false, nil
+	} else if err != nil {
+		return false, sourceFailure("etcd does not answer through quorum", err)
+	}
+	return len(reply.Kvs) != 1 || reply.Kvs[0].ModRevision != put.ModRevision || !bytes.Equal(reply.Kvs[0].Value, put.Value), nil
 }
 
 // snapshot writes to a local file, since etcd holds a transaction open for as long as the stream lasts.

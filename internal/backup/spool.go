@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"os"
-	"time"
 
 	"github.com/quorate-io/quorate/internal/backup/archive"
 	"github.com/quorate-io/quorate/internal/backup/changelog"
@@ -34,7 +33,6 @@ type spooled struct {
 	segment archive.Segment
 	path    string
 	size    int64
-	since   time.Time
 }
 
 // draft is the segment that is being written.
@@ -42,9 +40,17 @@ type draft struct {
 	*changelog.Writer
 	file    *os.File
 	segment archive.Segment
-	leases  map[int64]bool
+	leases  map[int64]changelog.Lease
 	// midRevision is true while the last event's revision may have more.
 	midRevision bool
+}
+
+// lease returns one that the segment has named. A nil draft has named none.
+func (d *draft) lease(id int64) (lease changelog.Lease, named bool) {
+	if d != nil {
+		lease, named = d.leases[id]
+	}
+	return lease, named
 }
 
 func (s *spool) draft(id cluster.ID, first int64) (*draft, error) {
@@ -52,7 +58,7 @@ func (s *spool) draft(id cluster.ID, first int64) (*draft, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &draft{Writer: changelog.NewWriter(file, id, first), file: file, segment: archive.Segment{First: first}, leases: map[int64]bool{}}, nil
+	return &draft{Writer: changelog.NewWriter(file, id, first), file: file, segment: archive.Segment{First: first}, leases: map[int64]changelog.Lease{}}, nil
 }
 
 // add queues a draft, unless it holds no whole revision.
@@ -61,7 +67,7 @@ func (s *spool) add(d *draft) error {
 		return errors.Join(err, os.Remove(d.file.Name()))
 	}
 	s.update(func() {
-		s.queue = append(s.queue, spooled{segment: d.segment, path: d.file.Name(), size: d.Size(), since: time.Now()})
+		s.queue = append(s.queue, spooled{segment: d.segment, path: d.file.Name(), size: d.Size()})
 		s.size += d.Size()
 	})
 	return nil
@@ -92,14 +98,4 @@ func (s *spool) drop() (err error) {
 		s.size, s.queue = s.size-s.queue[0].size, s.queue[1:]
 	})
 	return err
-}
-
-// waiting is how long the oldest segment has waited.
-func (s *spool) waiting() time.Duration {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	if len(s.queue) == 0 {
-		return 0
-	}
-	return time.Since(s.queue[0].since)
 }

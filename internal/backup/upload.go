@@ -50,6 +50,11 @@ func (k *Keeper) uploadOne(ctx context.Context, next spooled) error {
 	if err != nil {
 		return err
 	}
-	k.update(func() { k.history.Add(stored) })
+	k.update(func() {
+		k.history.Add(stored)
+		if stored.First > k.base.Revision {
+			k.logged += next.size
+		}
+	})
 	return k.spool.drop()
 }

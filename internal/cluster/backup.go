@@ -22,6 +22,9 @@ type Span struct {
 	To   Point `json:"to"`
 }
 
+// FirstSecond is the time by which the status gives the span's start. It is a target even if the span ends before it.
+func (s Span) FirstSecond() time.Time { return s.From.Time.Add(time.Second - 1).Truncate(time.Second) }
+
 // Snapshot is a complete snapshot in a store.
 type Snapshot struct {
 	Point
@@ -41,7 +44,7 @@ type Proof struct {
 	Damage *Damage `json:"damage,omitempty"`
 }
 
-// Damage is a drill that failed.
+// Damage is a drill that failed, or a snapshot that is not whole.
 type Damage struct {
 	Time  time.Time `json:"time"`
 	Cause string    `json:"cause"`
@@ -122,6 +125,10 @@ const (
 	SourceFails TroubleKind = "SourceFails"
 	// BackupDamaged is an object that is missing or fails its checks, or a drill whose hash differs.
 	BackupDamaged TroubleKind = "BackupDamaged"
+	// BackupLate is changes or a snapshot that should be in the store by now, with no failure to show why not.
+	BackupLate TroubleKind = "BackupLate"
+	// Diverged is a cluster that has been behind its own backup.
+	Diverged TroubleKind = "Diverged"
 	// NoBackup is a store that answers, and holds no backup of the cluster.
 	NoBackup TroubleKind = "NoBackup"
 	// SeveralHistories is a store that holds unrelated clusters under one name.

@@ -48,13 +48,10 @@ func (p *pass) status(d plan.Decision, blind bool) v1alpha1.EtcdClusterStatus {
 	} else {
 		set(v1alpha1.ConditionDurable, metav1.ConditionTrue, "PersistentStorage", "every member keeps its data on a claim")
 	}
-	switch origin := p.record.Origin; {
-	case origin == nil || !p.record.Admitted:
+	if state, reason, message := p.restored(); reason == "" {
 		meta.RemoveStatusCondition(&status.Conditions, v1alpha1.ConditionRestored)
-	case origin.Empty:
-		set(v1alpha1.ConditionRestored, metav1.ConditionFalse, "StartedEmpty", "the store held no backup and the restore is optional, so the cluster started empty")
-	default:
-		set(v1alpha1.ConditionRestored, metav1.ConditionTrue, "Restored", "the cluster was created from "+origin.String())
+	} else {
+		set(v1alpha1.ConditionRestored, state, reason, message)
 	}
 	status.Backup = p.backupStatus()
 	status.ClusterID, status.Version = idText(p.record.ClusterID), p.record.Versions.Running.String()

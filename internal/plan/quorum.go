@@ -61,8 +61,8 @@ func awaitQuorum(s *situation) verdict {
 		}
 		return stall("QuorumLost", fmt.Sprintf(
 			"quorum needs %d of %d voters, and %d have lost their data (%s). No empty cluster is founded in its place, "+
-				"and nothing is erased. The cluster serves again if the volumes come back. To give up %s and start empty, run: %s",
-			need, len(voters), len(losses), strings.Join(losses, "; "), giveUp, s.eraseCommand())).andStop()
+				"and nothing is erased. The cluster serves again if the volumes come back. To give up %s and %s, run: %s",
+			need, len(voters), len(losses), strings.Join(losses, "; "), giveUp, s.freshStart(), s.eraseCommand())).andStop()
 	}
 	if v := s.troubleOf(s.members.where(func(m *member) bool { return m.lost() == "" && !m.Stranded })); v.outlook == Stalled {
 		return v.andStop()
@@ -84,6 +84,17 @@ func (s *situation) presumedVoters() members {
 		unlisted := s.record.ClusterID != 0 && m.ID == 0 && !m.disk(cluster.DiskSound)
 		return m.Fresh || unlisted
 	})
+}
+
+// freshStart says what follows once the cluster is erased.
+func (s *situation) freshStart() string {
+	switch {
+	case s.Spec.Restore != "":
+		return "restore what spec.bootstrap.restore names (check its target first)"
+	case s.Spec.Backup:
+		return "start empty or, if you first set spec.bootstrap.restore to {}, from the latest backup"
+	}
+	return "start empty"
 }
 
 // eraseCommand deletes the claims first, or upkeep would bring the StatefulSets back in between.

@@ -115,6 +115,7 @@ func TestBackupSpecs(t *testing.T) {
 		restore("toTime: '14:03'"):                                                                  {"restore.toTime", "with its zone"},
 		restore("toTime: '2026-02-30T00:00:00Z'"):                                                   {"restore.toTime"},
 		restore("toTime: '2026-03-01T14:02:59Z', toRevision: 5"):                                    {"not both"},
+		restore("store: {encryptionSecret: old}"):                                                   {"restore.store", "needs a url"},
 		restore("clusterID: xyz"):                                                                   {"restore.clusterID", "hexadecimal"},
 		restore("snapshotFile: a.db, toRevision: 5"):                                                {"restore.snapshotFile", "as it is"},
 

@@ -19,6 +19,9 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/quorate-io/quorate/api/v1alpha1"
+	"github.com/quorate-io/quorate/internal/backup"
+	"github.com/quorate-io/quorate/internal/cluster"
+	"github.com/quorate-io/quorate/internal/wire"
 	"github.com/quorate-io/quorate/test/lab"
 	"github.com/quorate-io/quorate/test/rig"
 	"github.com/quorate-io/quorate/test/rig/story"
@@ -40,12 +43,12 @@ func backupLab(b *testing.B) (*story.Story, *v1alpha1.Backup) {
 // the volumes. It measures how much earlier than the last acknowledged write the last restored one was made.
 func BenchmarkLossOfEveryVolume(b *testing.B) {
 	const interval = 5 * time.Second
-	s, backup := backupLab(b)
+	s, wish := backupLab(b)
 	manifest := v1alpha1.EtcdClusterSpec{
-		Storage: v1alpha1.Storage{WhenDeleted: v1alpha1.Delete}, Backup: backup,
+		Storage: v1alpha1.Storage{WhenDeleted: v1alpha1.Delete}, Backup: wish,
 		Bootstrap: v1alpha1.Bootstrap{Restore: &v1alpha1.Restore{Optional: true}},
 	}
-	missing, restore := &figure{name: "missing", unit: "s", target: interval.Seconds() + 1, worst: true}, &figure{name: "apply-to-serving", unit: "s"}
+	missing := &figure{name: "missing", unit: "s", target: interval.Seconds() + 1, worst: true}
 	c := s.Create("demo", manifest)
 	c.AwaitReady()
 	for round := range *rounds {
@@ -61,15 +64,15 @@ func BenchmarkLossOfEveryVolume(b *testing.B) {
 		s.Must(s.Rig.Lab.PowerOn(s.Context(), s.Rig.Lab.Nodes()...))
 		c.Delete()
 
-		c = s.Cluster("demo")
-		restore.add(deploymentOf(s.Rig, c.Try).secondsToServe(b, func(ctx context.Context) error { return c.Try.Create(ctx, manifest) }))
+		c = s.Create("demo", manifest)
+		c.AwaitReady()
 		last, err := c.Client().Get(s.Context(), "writer/", append(clientv3.WithLastRev(), clientv3.WithPrefix())...)
 		s.Must(err)
 		written, err := time.Parse(time.RFC3339Nano, string(last.Kvs[0].Value))
 		s.Must(err)
 		missing.add(cut.Sub(written).Seconds())
 	}
-	report(b, missing, restore)
+	report(b, missing)
 }
 
 func dropBackupPod(ctx context.Context, s *story.Story) error {
@@ -79,18 +82,20 @@ func dropBackupPod(ctx context.Context, s *story.Story) error {
 
 // BenchmarkWritersUnderBackup lets 16 writers of 256-byte values run flat out, with backup off and on in turns.
 func BenchmarkWritersUnderBackup(b *testing.B) {
-	s, backup := backupLab(b)
+	s, wish := backupLab(b)
 	c := s.Create("demo", v1alpha1.EtcdClusterSpec{})
 	c.AwaitReady()
 	off, on := &figure{name: "without", unit: "w/s"}, &figure{name: "with", unit: "w/s"}
+	cost := &figure{name: "cost", unit: "%", target: 10}
 	etcd := c.MemberClient(c.Leader().Name)
-	throughput(etcd, 3*time.Second) // warms up
-	for range *rounds {
-		off.add(throughput(etcd, 10*time.Second))
-		backup.Store.URL += "x" // a new history, with nothing to catch up on
-		c.Edit(func(spec *v1alpha1.EtcdClusterSpec) { spec.Backup = backup })
+	throughput(etcd, 3*time.Second)  // warms up
+	for round := range 3 * *rounds { // the disk's speed drifts, so it takes more pairs than other figures
+		off.add(throughput(etcd, 5*time.Second))
+		wish.Store.URL += "x" // a new history, with nothing to catch up on
+		c.Edit(func(spec *v1alpha1.EtcdClusterSpec) { spec.Backup = wish })
 		c.AwaitBackedUp()
-		on.add(throughput(etcd, 10*time.Second))
+		on.add(throughput(etcd, 5*time.Second))
+		cost.add(100 * (1 - on.samples[round]/off.samples[round]))
 		c.Edit(func(spec *v1alpha1.EtcdClusterSpec) { spec.Backup = nil })
 		s.Await("the backup pod to go", func(ctx context.Context) error {
 			if pod, _ := backupPod(ctx, s); pod != "" {
@@ -99,24 +104,60 @@ func BenchmarkWritersUnderBackup(b *testing.B) {
 			return nil
 		})
 	}
-	report(b, off, on, &figure{name: "cost", unit: "%", target: 10, samples: []float64{100 * (1 - on.median()/off.median())}})
+	report(b, off, on, cost)
+}
+
+// BenchmarkLogUnderLeases gives every key a lease of its own, whose TTL the log must ask for, and measures how long after
+// the last write the store has it.
+func BenchmarkLogUnderLeases(b *testing.B) {
+	etcd := servers.StartEtcd(b, lab.Etcd36, b.TempDir())
+	keeper := backup.NewKeeper(wire.Backup{
+		Cluster: cluster.Name{Name: "demo"}, ClusterID: etcd.ClusterID, Address: etcd.Address, Store: wire.Store{URL: "pvc://claim"},
+		Schedule: "@yearly", LogInterval: time.Second, Retention: time.Hour,
+	}, backup.Mounts{Claim: b.TempDir(), Scratch: b.TempDir()}, quiet)
+	defer inBackground(b, keeper.Run)()
+	rate, behind := &figure{name: "writes", unit: "w/s"}, &figure{name: "behind", unit: "s", target: 2, worst: true}
+	for range *rounds {
+		ctx, cancel := context.WithTimeout(b.Context(), 10*time.Second)
+		rate.add(float64(flood(ctx, 64, 1<<62, func(key, value string) error {
+			lease, err := etcd.Grant(ctx, 3600)
+			if err == nil {
+				_, err = etcd.Put(ctx, key, value, clientv3.WithLease(lease.ID))
+			}
+			return err
+		})) / 10)
+		cancel()
+		ended := time.Now()
+		last, err := etcd.Get(b.Context(), "probe")
+		must(b, err)
+		awaitRevision(b, keeper, last.Header.Revision)
+		behind.add(time.Since(ended).Seconds())
+	}
+	report(b, rate, behind)
 }
 
 func throughput(etcd *clientv3.Client, period time.Duration) float64 {
 	ctx, cancel := context.WithTimeout(context.Background(), period)
 	defer cancel()
-	return float64(flood(ctx, etcd, 16, 1<<62)) / period.Seconds()
+	return float64(flood(ctx, 16, 1<<62, putTo(ctx, etcd))) / period.Seconds()
+}
+
+func putTo(ctx context.Context, etcd *clientv3.Client) func(key, value string) error {
+	return func(key, value string) error {
+		_, err := etcd.Put(ctx, key, value)
+		return err
+	}
 }
 
 // flood writes until ctx ends or there have been enough writes, and returns their number.
-func flood(ctx context.Context, etcd *clientv3.Client, writers int, enough int64) int64 {
+func flood(ctx context.Context, writers int, enough int64, write func(key, value string) error) int64 {
 	var writes atomic.Int64
 	var running sync.WaitGroup
 	for range writers {
 		running.Go(func() {
 			for value := make([]byte, 256); ctx.Err() == nil && writes.Load() < enough; {
 				_, _ = rand.Read(value) // it never fails
-				if _, err := etcd.Put(ctx, fmt.Sprintf("flood/%x", value[:2]), string(value)); err == nil {
+				if write(fmt.Sprintf("flood/%x", value[:2]), string(value)) == nil {
 					writes.Add(1)
 				}
 			}
@@ -129,8 +170,8 @@ func flood(ctx context.Context, etcd *clientv3.Client, writers int, enough int64
 // BenchmarkBackupPodMemory samples the pod's anonymous memory, which holds its heap, while the database is filled under the
 // change log and compacted, and through a snapshot and its drill.
 func BenchmarkBackupPodMemory(b *testing.B) {
-	s, backup := backupLab(b)
-	c := s.Create("demo", v1alpha1.EtcdClusterSpec{Replicas: 1, Backup: backup, Options: map[string]v1alpha1.OptionValue{"snapshot-count": "500"}})
+	s, wish := backupLab(b)
+	c := s.Create("demo", v1alpha1.EtcdClusterSpec{Replicas: 1, Backup: wish, Options: map[string]v1alpha1.OptionValue{"snapshot-count": "500"}})
 	c.AwaitReady()
 	c.AwaitBackedUp()
 	pod, err := backupPod(s.Context(), s)

@@ -74,18 +74,20 @@ func backUp(b *testing.B, mebibytes int) (site backedUp) {
 		Schedule: "@yearly", LogInterval: time.Second, Retention: time.Hour,
 	}, backup.Mounts{Secrets: site.secrets, Scratch: b.TempDir()}, quiet)
 	defer inBackground(b, keeper.Run)()
-	awaitRevision := func(revision int64) {
-		servers.Await(b, "the backup", func() error {
-			if r := keeper.Report(); r.Proof == nil || r.Window[0].To.Revision < revision {
-				return fmt.Errorf("%+v (%s)", r, fmt.Sprint(r.Trouble))
-			}
-			return nil
-		})
-	}
-	awaitRevision(site.snapshot)
-	site.last = site.snapshot + flood(b.Context(), etcd.Client, 64, 100_000)
-	awaitRevision(site.last)
+	awaitRevision(b, keeper, site.snapshot)
+	site.last = site.snapshot + flood(b.Context(), 64, 100_000, putTo(b.Context(), etcd.Client))
+	awaitRevision(b, keeper, site.last)
 	return site
+}
+
+func awaitRevision(b *testing.B, keeper *backup.Keeper, revision int64) {
+	b.Helper()
+	servers.Await(b, "the backup", func() error {
+		if r := keeper.Report(); r.Proof == nil || r.Window[0].To.Revision < revision {
+			return fmt.Errorf("%+v (%s)", r, fmt.Sprint(r.Trouble))
+		}
+		return nil
+	})
 }
 
 func (backedUp) inScratch(b *testing.B, measure func(*testing.B, string) float64) float64 {

@@ -146,6 +146,7 @@ func TestOneManifestServesFirstInstallAndDisaster(t *testing.T) {
 	c.Write()
 	before := c.Roster()
 	c.Edit(func(spec *spec) { spec.Bootstrap.Restore.ToRevision = first })
+	c.AwaitCondition(v1alpha1.ConditionRestored, metav1.ConditionFalse, "ClusterExisted")
 	c.AwaitBackedUp()
 	c.Verify()
 	c.WantRoster(before)

@@ -6,6 +6,8 @@ import (
 	"encoding/json"
 	"errors"
 	"slices"
+	"strings"
+	"time"
 
 	"github.com/quorate-io/quorate/internal/backup/store"
 	"github.com/quorate-io/quorate/internal/cluster"
@@ -18,15 +20,17 @@ type History struct {
 	Snapshots []Manifest
 	Segments  []Segment
 	Proof     *cluster.Proof
+	// Diverged is true once the cluster was seen behind its own backup, so that nothing more may be added.
+	Diverged bool
 
-	// unreadable are the manifests that failed their checks, and leftovers the objects that no manifest accounts for.
+	// unreadable are the snapshots whose manifest or object failed its checks, and leftovers the objects that no manifest accounts for.
 	unreadable []unreadable
 	leftovers  []store.Object
 }
 
 type unreadable struct {
-	revision int64
-	cause    error
+	cluster.Point
+	cause error
 }
 
 // History lists one history, which may be empty.
@@ -38,10 +42,24 @@ func (a Archive) History(ctx context.Context, id ID) (*History, error) {
 	return found[0], nil
 }
 
-// Histories lists those under a cluster's name that hold any backup.
+// Histories lists those under a cluster's name that hold any backup. If none does, a snapshot
+// that has no manifest counts too, so that the store is not taken for an empty one.
 func (a Archive) Histories(ctx context.Context, name string) ([]*History, error) {
 	found, err := a.list(ctx, name, name+"/")
-	return slices.DeleteFunc(found, func(h *History) bool { return h.Highest() == 0 }), err
+	if slices.ContainsFunc(found, func(h *History) bool { return h.Highest() > 0 }) {
+		return slices.DeleteFunc(found, func(h *History) bool { return h.Highest() == 0 }), err
+	}
+	return slices.DeleteFunc(found, func(h *History) bool { return h.unlisted() == "" }), err
+}
+
+// unlisted returns the last snapshot that has no manifest, or nothing.
+func (h *History) unlisted() (key string) {
+	for _, object := range h.leftovers {
+		if !strings.HasSuffix(object.Key, ".tmp") {
+			key = max(key, object.Key)
+		}
+	}
+	return key
 }
 
 func (a Archive) list(ctx context.Context, name, prefix string) ([]*History, error) {
@@ -64,13 +82,33 @@ func (a Archive) list(ctx context.Context, name, prefix string) ([]*History, err
 		}
 	}
 	for _, h := range found {
-		h.leftovers = slices.DeleteFunc(h.leftovers, func(o store.Object) bool {
-			return slices.ContainsFunc(h.Snapshots, func(m Manifest) bool { return m.Object() == o.Key })
-		})
+		h.matchObjects()
 		slices.SortFunc(h.Snapshots, byAge)
 		slices.SortFunc(h.Segments, byStart)
 	}
 	return found, nil
+}
+
+// matchObjects finds each manifest's object among the leftovers, and sets aside a snapshot that lacks it.
+func (h *History) matchObjects() {
+	h.Snapshots = slices.DeleteFunc(h.Snapshots, func(m Manifest) bool {
+		i := slices.IndexFunc(h.leftovers, func(o store.Object) bool { return o.Key == m.Object() && o.Size == m.Size })
+		if i < 0 {
+			h.unreadable = append(h.unreadable, unreadable{m.Point, damaged(m.Object(), errors.New("it is missing or cut short"))})
+		} else {
+			h.leftovers = slices.Delete(h.leftovers, i, i+1)
+		}
+		return i < 0
+	})
+	slices.SortFunc(h.unreadable, func(a, b unreadable) int { return cmp.Compare(a.Revision, b.Revision) })
+}
+
+// Damage returns the last snapshot since a time that the listing showed to be unusable, or nil.
+func (h *History) Damage(since time.Time) *cluster.Damage {
+	if n := len(h.unreadable); n > 0 && h.unreadable[n-1].Time.After(since) {
+		return &cluster.Damage{Time: h.unreadable[n-1].Time, Cause: h.unreadable[n-1].cause.Error()}
+	}
+	return nil
 }
 
 func byAge(a, b Manifest) int {
@@ -95,7 +133,8 @@ func (a Archive) enter(ctx context.Context, h *History, name string, object stor
 			return err
 		})
 		if IsDamage(err) {
-			h.unreadable = append(h.unreadable, unreadable{number(match[1]), err})
+			taken, _ := time.Parse(stamp, match[2]) // it only says how long to mention this
+			h.unreadable = append(h.unreadable, unreadable{cluster.Point{Revision: number(match[1]), Time: taken}, err})
 		}
 	} else if name == proofName {
 		err = a.readDocument(ctx, object.Key, func(data []byte) error {
@@ -105,6 +144,8 @@ func (a Archive) enter(ctx context.Context, h *History, name string, object stor
 			}
 			return nil
 		})
+	} else if name == divergedName {
+		h.Diverged = true
 	} else if leftoverKey.MatchString(name) {
 		h.leftovers = append(h.leftovers, object)
 	}
@@ -150,7 +191,10 @@ func (h *History) Highest() int64 {
 		highest = max(highest, m.Revision)
 	}
 	for _, m := range h.unreadable {
-		highest = max(highest, m.revision)
+		highest = max(highest, m.Revision)
+	}
+	if h.Proof != nil {
+		highest = max(highest, h.Proof.Revision)
 	}
 	return highest
 }
@@ -182,13 +226,7 @@ func extend(end *cluster.Point, to cluster.Point) {
 }
 
 // Reach is the last revision that can be restored, or zero.
-func (h *History) Reach() int64 {
-	window := h.Window()
-	if len(window) == 0 {
-		return 0
-	}
-	return window[len(window)-1].To.Revision
-}
+func (h *History) Reach() int64 { return h.end().Revision }
 
 // Between returns segments that hold the revisions after from, up to to, for as long as there is no break.
 func (h *History) Between(from, to int64) (chain []Segment) {

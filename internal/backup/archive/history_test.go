@@ -108,6 +108,8 @@ func TestChoosingAmongHistories(t *testing.T) {
 	}
 	first, restored, again := history(1, 0, "shop", 10), history(2, 1, "shop", 20), history(3, 1, "shop", 30)
 	copied, unrelated, unreadable := history(4, 2, "test", 40), history(5, 0, "shop", 50), &History{ID: ID{"demo", 6}}
+	goesOn := history(1, 0, "shop", 10)
+	goesOn.Segments = []Segment{segment(11, 25)}
 	in := func(namespace string) wire.Restore { return wire.Restore{Cluster: cluster.Name{Namespace: namespace}} }
 	early, named := in("shop"), in("shop")
 	early.Target.Time, named.ClusterID = hour(15), 5
@@ -122,6 +124,7 @@ func TestChoosingAmongHistories(t *testing.T) {
 		"its parent, for an earlier time":      {[]*History{first, restored}, early, first},
 		"the original, and not a copy":         {[]*History{first, restored, copied}, in("shop"), restored},
 		"the one that is named":                {[]*History{first, unrelated}, named, unrelated},
+		"neither parent nor its rehearsal":     {[]*History{goesOn, restored}, in("shop"), nil},
 		"none of two unrelated ones":           {[]*History{first, restored, unrelated}, in("shop"), nil},
 		"neither original nor copy, elsewhere": {[]*History{restored, copied}, in("new"), nil},
 		"none beside one that cannot be read":  {[]*History{first, unreadable}, in("shop"), nil},

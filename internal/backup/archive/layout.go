@@ -15,10 +15,12 @@ import (
 //	NAME/CLUSTER-ID/snapshots/REVISION-TIME.json
 //	NAME/CLUSTER-ID/log/FIRST-LAST-TIME.log.zst[.age]
 //	NAME/CLUSTER-ID/proof.json
+//	NAME/CLUSTER-ID/diverged
 const (
 	snapshotDir    = "snapshots/"
 	logDir         = "log/"
 	proofName      = "proof.json"
+	divergedName   = "diverged"
 	manifestSuffix = ".json"
 	databaseSuffix = ".db"
 	stamp          = "20060102T150405.000Z"
@@ -26,7 +28,7 @@ const (
 
 var (
 	historyKey  = regexp.MustCompile(`^[^/]+/([1-9a-f][0-9a-f]{0,15})/(.+)$`)
-	manifestKey = regexp.MustCompile(`^snapshots/(\d{20})-[0-9T.]{19}Z\.json$`)
+	manifestKey = regexp.MustCompile(`^snapshots/(\d{20})-([0-9T.]{19}Z)\.json$`)
 	segmentKey  = regexp.MustCompile(`^log/(\d{20})-(\d{20})-([0-9T.]{19}Z)\.log\.zst(\.age)?$`)
 	// An upload that was cut short leaves a snapshot with no manifest or, on a claim, a temporary file.
 	leftoverKey = regexp.MustCompile(`^(snapshots/\d{20}-[0-9T.]{19}Z\.db\.zst(\.age)?|(snapshots/\d{20}-|log/\d{20}-|proof\.json).*\.tmp)$`)

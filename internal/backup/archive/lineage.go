@@ -51,6 +51,11 @@ func Choose(histories []*History, task wire.Restore) (*History, error) {
 			task.From, describe(candidates))
 	}
 	chosen := slices.MaxFunc(candidates, func(a, b *History) int { return a.start().Time.Compare(b.start().Time) })
+	// A rehearsal on another Kubernetes leaves a child beside a parent that goes on. Only a person knows which is real.
+	if slices.ContainsFunc(candidates, func(h *History) bool { return h != chosen && h.end().Time.After(chosen.start().Time) }) {
+		return nil, cluster.SeveralHistories.Errorf("the store holds clusters under the name %s that ran side by side: %s. Choose one with clusterID",
+			task.From, describe(candidates))
+	}
 	for range histories {
 		if parent := byID(chosen.Parent()); parent != nil && chosen.startsAfter(task.Target) {
 			chosen = parent
@@ -82,6 +87,14 @@ func (h *History) start() cluster.Point {
 	return h.Snapshots[0].Point
 }
 
+func (h *History) end() cluster.Point {
+	window := h.Window()
+	if len(window) == 0 {
+		return cluster.Point{}
+	}
+	return window[len(window)-1].To
+}
+
 func (h *History) startsAfter(target wire.Target) bool {
 	return target.Revision != 0 && target.Revision < h.start().Revision || !target.Time.IsZero() && target.Time.Before(h.start().Time)
 }
@@ -90,8 +103,8 @@ func describe(histories []*History) string {
 	var all []string
 	for _, h := range histories {
 		text := h.ClusterID.String() + " (no readable snapshot)"
-		if window := h.Window(); len(window) > 0 {
-			text = fmt.Sprintf("%s (namespace %s, until %s)", h.ClusterID, h.Namespace(), window[len(window)-1].To.Time.UTC().Format(time.RFC3339))
+		if h.Newest() != nil {
+			text = fmt.Sprintf("%s (namespace %s, until %s)", h.ClusterID, h.Namespace(), h.end().Time.UTC().Format(time.RFC3339))
 		}
 		all = append(all, text)
 	}

@@ -29,6 +29,8 @@ type Manifest struct {
 	// File is the snapshot's name, beside the manifest, and Size its bytes in the store.
 	File string `json:"file"`
 	Size int64  `json:"size"`
+	// DatabaseSize is its bytes once unpacked.
+	DatabaseSize int64 `json:"databaseSize"`
 	// SHA256 is the checksum with which etcd ends the snapshot.
 	SHA256 string `json:"sha256"`
 	// Recipient tells which key it was encrypted to.
@@ -101,6 +103,21 @@ func putDocument[T Manifest | proofDocument](ctx context.Context, a Archive, key
 type proofDocument struct {
 	Format int `json:"format"`
 	cluster.Proof
+}
+
+// MarkDiverged closes a history to further backups, also those of a later pod.
+func (a Archive) MarkDiverged(ctx context.Context, id ID) error {
+	return a.Store.Put(ctx, id.prefix()+divergedName, 0, func(io.Writer) error { return nil })
+}
+
+// Has reports whether the store holds an object.
+func (a Archive) Has(ctx context.Context, key string) (bool, error) {
+	for object, err := range a.Store.List(ctx, key) {
+		if err != nil || object.Key == key {
+			return err == nil, err
+		}
+	}
+	return false, nil
 }
 
 // PutProof stores a history's last drill that passed, in place of the one before.

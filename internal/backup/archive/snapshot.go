@@ -25,6 +25,7 @@ func (a Archive) PutSnapshot(ctx context.Context, m Manifest, file keyspace.File
 		return m, err
 	}
 	m.Format, m.File, m.Recipient = Format, m.stem()+databaseSuffix+a.suffix(), a.Keys.Recipient()
+	m.DatabaseSize = info.Size()
 	if m.Size, err = a.put(ctx, m.Object(), content, info.Size()); err != nil {
 		return m, err
 	}

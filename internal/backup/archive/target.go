@@ -57,14 +57,16 @@ func (a Archive) Resolve(ctx context.Context, h *History, target wire.Target) (_
 
 // shortfall explains why the last revision that the store speaks of cannot be had. Less is restored only on a person's word.
 func (h *History) shortfall() error {
-	cause := fmt.Sprintf("its log goes to revision %d, but lacks revision %d", h.Logged(), h.Reach()+1)
+	cause := fmt.Sprintf("it went to revision %d, but lacks revision %d", h.Highest(), h.Reach()+1)
 	if len(h.unreadable) > 0 {
 		cause = h.unreadable[len(h.unreadable)-1].cause.Error()
 	} else if len(h.Snapshots) == 0 {
-		cause = "it has a log and no snapshot"
+		cause = "it has no snapshot left"
 	}
 	if len(h.Snapshots) > 0 {
 		cause += fmt.Sprintf(". To restore what is left, set toRevision to %d", h.Reach())
+	} else if key := h.unlisted(); key != "" {
+		cause += ". To try one that lacks its manifest, set snapshotFile to " + key
 	}
 	return cluster.BackupDamaged.Errorf("the backup of cluster %s is not whole: %s", h.ClusterID, cause)
 }
@@ -85,7 +87,7 @@ func (h *History) outside(target string) error {
 
 func (a Archive) revisionAt(ctx context.Context, h *History, at time.Time) (int64, error) {
 	window := h.Window()
-	i := slices.IndexFunc(window, func(span cluster.Span) bool { return !span.To.Time.Before(at) })
+	i := slices.IndexFunc(window, func(span cluster.Span) bool { return !span.To.Time.Before(at) || span.FirstSecond().Equal(at) })
 	switch {
 	case i < 0 || i == 0 && at.Before(window[0].From.Time):
 		return 0, h.outside(timeText(at))

@@ -2,8 +2,10 @@ package keyspace
 
 import (
 	"bytes"
+	"errors"
 
 	bolt "go.etcd.io/bbolt"
+	"go.etcd.io/etcd/server/v3/storage/backend"
 )
 
 // batchSize is the bytes after which a batch is committed. bbolt holds a transaction's writes in memory.
@@ -42,6 +44,35 @@ func (b *batch) put(name, key, value []byte) error {
 		return nil
 	}
 	return b.commit()
+}
+
+// copy puts those entries of another database's bucket that keep takes, by their position in it.
+func (b *batch) copy(name []byte, from *bolt.Bucket, keep func(position int) bool) error {
+	if _, err := b.bucket(name); err != nil || from == nil {
+		return err
+	}
+	position := -1
+	return from.ForEach(func(k, v []byte) error {
+		if position++; !keep(position) {
+			return nil
+		}
+		return b.put(name, k, v)
+	})
+}
+
+func every(int) bool { return true }
+
+// replace makes buckets what they are in another database.
+func (b *batch) replace(from *bolt.Tx, buckets []backend.Bucket) error {
+	for _, bucket := range buckets {
+		if _, err := b.bucket(bucket.Name()); err != nil {
+			return err
+		}
+		if err := errors.Join(b.tx.DeleteBucket(bucket.Name()), b.copy(bucket.Name(), from.Bucket(bucket.Name()), every)); err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 func (b *batch) commit() error {

@@ -24,9 +24,6 @@ type Summary struct {
 	Version cluster.Version
 	Auth    Auth
 	Alarmed bool
-
-	// lastChange is the revision of its last entry, which a compaction can leave below Revision.
-	lastChange int64
 }
 
 // Auth tells one state of the users and roles from the next.
@@ -45,8 +42,7 @@ func (f File) Summary() (s Summary, err error) {
 			return nil
 		}
 		last, _ := tx.Bucket(schema.Key.Name()).Cursor().Last()
-		s.lastChange = revisionIn(last)
-		s.Revision = max(1, s.lastChange, revisionIn(get(schema.Meta.Name(), schema.ScheduledCompactKeyName)))
+		s.Revision = max(1, revisionIn(last), revisionIn(get(schema.Meta.Name(), schema.ScheduledCompactKeyName)))
 		for _, text := range [][]byte{get(schema.Cluster.Name(), schema.ClusterClusterVersionKeyName), get(schema.Meta.Name(), schema.MetaStorageVersionName)} {
 			if version, err := cluster.ParseVersion(string(text)); err == nil && version.Minor > s.Version.Minor {
 				s.Version = version

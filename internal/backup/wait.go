@@ -2,7 +2,9 @@ package backup
 
 import (
 	"context"
+	"math"
 	"sync"
+	"time"
 )
 
 // monitor guards the fields beside it, and lets goroutines wait for them to change.
@@ -39,4 +41,19 @@ func (m *monitor) await(ctx context.Context, holds func() bool) bool {
 			return false
 		}
 	}
+}
+
+// rest reports whether the time passed before ctx ended.
+func rest(ctx context.Context, d time.Duration) bool {
+	select {
+	case <-ctx.Done():
+		return false
+	case <-time.After(d):
+		return true
+	}
+}
+
+// backoff is the rest after so many failures in a row.
+func backoff(failures int, limit time.Duration) time.Duration {
+	return time.Duration(min(math.Ldexp(float64(250*time.Millisecond), failures), float64(limit)))
 }
