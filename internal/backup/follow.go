@@ -118,7 +118,7 @@ func (f *follower) skipGap(ctx context.Context) {
 
 // watch follows one member until something fails.
 func (f *follower) watch(ctx context.Context) error {
-	etcd, err := f.connect()
+	etcd, err := f.connect(gathering)
 	if err != nil {
 		return err
 	}

@@ -81,7 +81,7 @@ func (f *follower) askLeases(ctx context.Context, etcd source, batch []arrival) 
 	}
 	var mu sync.Mutex
 	var asking errgroup.Group
-	asking.SetLimit(128)
+	asking.SetLimit(512)
 	for _, id := range unknown {
 		asking.Go(func() error {
 			lease, err := etcd.lease(ctx, id)

@@ -39,7 +39,7 @@ type source struct {
 	clusterID cluster.ID
 }
 
-func (k *Keeper) connect() (source, error) {
+func (k *Keeper) connect(options ...grpc.DialOption) (source, error) {
 	security := insecure.NewCredentials()
 	if k.task.ClientTLS {
 		config, err := mtls.Dir(k.mounts.TLS).Admin()
@@ -48,9 +48,9 @@ func (k *Keeper) connect() (source, error) {
 		}
 		security = credentials.NewTLS(config)
 	}
-	conn, err := grpc.NewClient("passthrough:///"+k.task.Address, grpc.WithTransportCredentials(security), grpc.WithNoProxy(),
+	conn, err := grpc.NewClient("passthrough:///"+k.task.Address, append(options, grpc.WithTransportCredentials(security), grpc.WithNoProxy(),
 		grpc.WithStaticStreamWindowSize(flowWindow), grpc.WithStaticConnWindowSize(2*flowWindow),
-		grpc.WithDefaultCallOptions(grpc.MaxCallRecvMsgSize(math.MaxInt32)))
+		grpc.WithDefaultCallOptions(grpc.MaxCallRecvMsgSize(math.MaxInt32)))...)
 	return source{conn, k.task.ClusterID}, err
 }
 
