@@ -53,7 +53,7 @@ func TestPlantedBugsAreFound(t *testing.T) {
 		t.Run(bug.name, func(t *testing.T) {
 			overlay := overlayWith(t, bug.file, bug.guard, bug.without)
 			out, err := exec.CommandContext(t.Context(), "go", "test", "-vet=off", "-overlay", overlay, ".",
-				"-run", "^TestPromises$", "-promise", string(bug.breaks)).CombinedOutput()
+				"-run", "^TestPromises$", "-promise", string(bug.breaks), "-seeds", "200000").CombinedOutput()
 			if err == nil || !strings.Contains(string(out), "BROKEN "+strconv.Quote(string(bug.breaks))) {
 				t.Fatalf("the simulator should find %q broken, and says:\n%s", bug.breaks, out)
 			}
