@@ -13,7 +13,6 @@ import (
 	"os"
 	"strings"
 	"sync"
-	"sync/atomic"
 	"testing"
 	"time"
 
@@ -41,9 +40,8 @@ var (
 
 	// seats is how many calm stories two cores can carry. With more, all of them slow down by more than is gained.
 	seats = semaphore.NewWeighted(3)
-	// storms counts the serial stories that have yet to end. They take turns, and until the last they hold stormSeats.
-	storms    atomic.Int32
-	stormTurn sync.Mutex
+	// lastStorm is closed when the last serial story ends. They take turns in the order of the source, and hold stormSeats until then.
+	lastStorm chan struct{}
 )
 
 const stormSeats = 2
@@ -82,13 +80,16 @@ func serial(t *testing.T) *story.Story {
 	if os.Getenv(rig.LabVariable) != "" {
 		return stormy.begin(t) // both lanes are one lab, and this story ends before the parallel ones begin
 	}
-	if storms.Add(1) == 1 {
+	before, own := lastStorm, make(chan struct{})
+	if lastStorm = own; before == nil {
 		seats.TryAcquire(stormSeats) // no story has begun yet
 	}
 	t.Parallel()
-	stormTurn.Lock()
+	if before != nil {
+		<-before
+	}
 	t.Cleanup(func() {
-		if stormTurn.Unlock(); storms.Add(-1) == 0 {
+		if close(own); own == lastStorm {
 			seats.Release(stormSeats)
 		}
 	})

@@ -10,6 +10,7 @@ import (
 	coordinationv1 "k8s.io/api/coordination/v1"
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/fields"
 	"k8s.io/apimachinery/pkg/types"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 )
@@ -27,6 +28,11 @@ var operatorMeta = metav1.ObjectMeta{Namespace: OperatorNamespace, Name: operato
 // StopOperator scales the operator to nothing, and waits until its pods are gone. Their nodes must be on.
 func (r *Rig) StopOperator(ctx context.Context) error {
 	if err := r.scaleOperator(ctx, 0); err != nil {
+		return err
+	}
+	// A Deployment leaves behind the pods that a node's shutdown has ended.
+	ended := client.MatchingFieldsSelector{Selector: fields.OneTermNotEqualSelector("status.phase", string(corev1.PodRunning))}
+	if err := r.Client.DeleteAllOf(ctx, &corev1.Pod{}, client.InNamespace(OperatorNamespace), ended); err != nil {
 		return err
 	}
 	if err := r.AwaitNoPods(ctx, OperatorNamespace); err != nil {
