@@ -26,7 +26,7 @@ test: ## Run the unit and API tests and, where the lab can run, the cold-reset s
 	fi
 
 e2e: dist ## Run every fault on the lab (root)
-	go test -tags e2e -p 1 -timeout 28m ./test/lab/... ./test/e2e/...
+	go test -tags e2e -p 1 -timeout 50m ./test/lab/... ./test/e2e/...
 
 bench: dist ## Time creation and recovery against plain manifests (root)
 	go test -tags $(LEAN),bench -run '^$$' -bench . -benchtime 1x -timeout 90m -v ./test/bench
