@@ -80,7 +80,8 @@ type Object struct {
 	Modified time.Time
 }
 
-// List gives every object whose key starts with prefix. A bucket that does not exist is an error, and not empty.
+// List gives every object whose key starts with prefix, in any order: some of S3's look-alikes go by age.
+// A bucket that does not exist is an error, and not empty.
 func (s *Store) List(ctx context.Context, prefix string) iter.Seq2[Object, error] {
 	return func(yield func(Object, error) bool) {
 		pageSize := 1000 // the most that S3 and GCS give

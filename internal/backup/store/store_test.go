@@ -14,6 +14,7 @@ import (
 	"net/url"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"sync/atomic"
 	"testing"
@@ -81,13 +82,16 @@ func longListing(t *testing.T, s *Store) {
 	const objects = 1010
 	var puts errgroup.Group
 	puts.SetLimit(8)
-	for i := range objects {
-		puts.Go(func() error { return put(t.Context(), s, fmt.Sprintf("a/%04d", i), []byte("x")) })
+	want := make([]string, objects)
+	for i := range want {
+		want[i] = fmt.Sprintf("a/%04d", i)
+		puts.Go(func() error { return put(t.Context(), s, want[i], []byte("x")) })
 	}
 	must(t, errors.Join(puts.Wait(), put(t.Context(), s, "a-b/0000", []byte("x"))))
 	listed, err := keys(t, s, "a/")
-	if must(t, err); len(listed) != objects || listed[objects-1] != "a/1009" {
-		t.Errorf("%d of %d objects are listed", len(listed), objects)
+	must(t, err)
+	if slices.Sort(listed); !slices.Equal(listed, want) {
+		t.Errorf("the listing has %d entries, of which %d differ, for %d objects", len(listed), len(slices.Compact(listed)), objects)
 	}
 }
 
