@@ -111,7 +111,7 @@ type EtcdClusterSpec struct {
 	// +optional
 	TLS TLS `json:"tls,omitzero"`
 
-	// Repair says when a member is given up.
+	// Repair says when a member, or a quorum, is given up.
 	// +kubebuilder:default={}
 	// +optional
 	Repair Repair `json:"repair,omitzero"`
@@ -241,7 +241,7 @@ const (
 	Disabled ClientTLS = "Disabled"
 )
 
-// Repair says when a member is given up.
+// Repair says when a member, or a quorum, is given up.
 type Repair struct {
 	// ReplaceAfter is how long a member may be unreachable, while the others have quorum, before it is replaced.
 	// +kubebuilder:default="5m"
@@ -250,4 +250,28 @@ type Repair struct {
 	// +kubebuilder:validation:XValidation:rule="self.matches('^([0-9]{1,5}([.][0-9]+)?(s|m|h))+$') && duration(self) >= duration('5s')",message="must be a duration of at least 5s, such as 90s, 5m or 1h30m"
 	// +optional
 	ReplaceAfter *metav1.Duration `json:"replaceAfter,omitempty"`
+
+	// QuorumLoss says whether a cluster whose majority has lost its data waits for an EtcdRestore, or is rebuilt unasked.
+	// +kubebuilder:default=Ask
+	// +optional
+	QuorumLoss QuorumLossPolicy `json:"quorumLoss,omitempty"`
+
+	// KeepOldVolumes is how long the old members' volumes stay after a recovery or a restore in place.
+	// +kubebuilder:default="24h"
+	// +kubebuilder:validation:Type=string
+	// +kubebuilder:validation:MaxLength=32
+	// +kubebuilder:validation:XValidation:rule="self.matches('^([0-9]{1,5}([.][0-9]+)?(s|m|h))+$') && duration(self) >= duration('0s')",message="must be a duration in hours, minutes or seconds, such as 24h"
+	// +optional
+	KeepOldVolumes *metav1.Duration `json:"keepOldVolumes,omitempty"`
 }
+
+// QuorumLossPolicy says what follows a proven loss of quorum.
+// +kubebuilder:validation:Enum=Ask;Recover
+type QuorumLossPolicy string
+
+const (
+	// Ask waits for an EtcdRestore, and gives it in the status.
+	Ask QuorumLossPolicy = "Ask"
+	// Recover rebuilds from the freshest copy, and gives up any write that it lacks.
+	Recover QuorumLossPolicy = "Recover"
+)

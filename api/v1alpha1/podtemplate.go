@@ -34,7 +34,7 @@ type PodSpec struct {
 	// +optional
 	InitContainers []Container `json:"initContainers,omitempty"`
 	// +kubebuilder:validation:MaxItems=32
-	// +kubebuilder:validation:XValidation:rule="!self.exists(v, v.name in ['data', 'quorate-agent', 'quorate-tls'])",message="the volumes data, quorate-agent and quorate-tls are set by Quorate"
+	// +kubebuilder:validation:XValidation:rule="!self.exists(v, v.name in ['data', 'quorate-agent', 'quorate-scratch', 'quorate-tls'])",message="the volumes data, quorate-agent, quorate-scratch and quorate-tls are set by Quorate"
 	// +listType=map
 	// +listMapKey=name
 	// +optional

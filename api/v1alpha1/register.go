@@ -15,7 +15,7 @@ var GroupVersion = schema.GroupVersion{Group: "quorate.io", Version: "v1alpha1"}
 
 // AddToScheme registers this API's types.
 func AddToScheme(scheme *runtime.Scheme) error {
-	scheme.AddKnownTypes(GroupVersion, &EtcdCluster{}, &EtcdClusterList{}, &EtcdBackup{}, &EtcdBackupList{})
+	scheme.AddKnownTypes(GroupVersion, &EtcdCluster{}, &EtcdClusterList{}, &EtcdBackup{}, &EtcdBackupList{}, &EtcdRestore{}, &EtcdRestoreList{})
 	metav1.AddToGroupVersion(scheme, GroupVersion)
 	return nil
 }
@@ -25,6 +25,8 @@ const (
 	LabelCluster = "quorate.io/cluster"
 	// LabelMember is on every object of a member, and holds the member's name.
 	LabelMember = "quorate.io/member"
+	// LabelEpoch is on a member's pod and claim, and holds the number of its epoch.
+	LabelEpoch = "quorate.io/epoch"
 
 	// FinalizerPrefix starts the name of every finalizer that Quorate sets.
 	FinalizerPrefix = "quorate.io/"

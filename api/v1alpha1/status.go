@@ -45,6 +45,14 @@ type EtcdClusterStatus struct {
 	// +optional
 	Backup *BackupStatus `json:"backup,omitempty"`
 
+	// Recovery is set while quorum is lost, or has long been away, and a copy of the data is found.
+	// +optional
+	Recovery *Recovery `json:"recovery,omitempty"`
+
+	// LastRestore is the recovery or the restore in place that the cluster ID comes from.
+	// +optional
+	LastRestore *RestoreResult `json:"lastRestore,omitempty"`
+
 	// Conditions are Ready, Available, Reconciling, Stalled, Spread and Durable and, where they apply, BackedUp and Restored.
 	// +listType=map
 	// +listMapKey=type
@@ -59,7 +67,7 @@ type MemberStatus struct {
 	// ID is etcd's member ID, in hexadecimal.
 	// +optional
 	ID string `json:"id,omitempty"`
-	// Role is Leader, Voter, Learner, or Recruit for a member that etcd does not know yet.
+	// Role is Leader, Voter, Learner, or Recruit for a member that etcd does not know yet, or that is of the next epoch.
 	Role string `json:"role"`
 	// Health is Healthy, Starting, NoQuorum, Unreachable, Failing, Lost or Stopped.
 	Health string `json:"health"`
@@ -93,6 +101,6 @@ const (
 	ConditionDurable = "Durable"
 	// ConditionBackedUp is true while snapshots and changes reach the store, and a drill has restored them.
 	ConditionBackedUp = "BackedUp"
-	// ConditionRestored is true for a cluster that was created from a backup, and false if its restore found none or came too late.
+	// ConditionRestored is true for a cluster that was restored or recovered, and false if its restore found none or came too late.
 	ConditionRestored = "Restored"
 )

@@ -49,6 +49,8 @@ func run(args []string) error {
 	flags.StringVar(&owner.Cluster.Name, "cluster", "", "the cluster's name")
 	flags.StringVar(&owner.Member, "member", "", "this member's name")
 	flags.StringVar(&config.Volume.Root, "volume", wire.VolumeDir, "where the member's volume is mounted")
+	flags.IntVar(&config.Epoch, "epoch", 0, "the only epoch that etcd is started in; 0 for any")
+	flags.StringVar(&config.Scratch, "scratch", wire.ScratchDir, "where a copy of the data is made for a recovery")
 	flags.StringVar(&config.TLSDir, "tls", wire.TLSDir, "where the member's certificates are mounted")
 	flags.BoolVar(&config.ClientTLS, "client-tls", true, "serve clients over mutual TLS")
 	flags.StringVar(&config.Etcd, "etcd", "etcd", "etcd's program")

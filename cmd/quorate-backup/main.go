@@ -70,7 +70,7 @@ func newWorker(args []string, log *slog.Logger) (worker, error) {
 	case len(args) == 2 && args[0] == wire.RoleRestore:
 		var task wire.Restore
 		err := json.Unmarshal([]byte(args[1]), &task)
-		return backup.NewRestorer(task, mounts, backup.ToAgent(task.Cluster, wire.TLSDir), log), err
+		return backup.NewRestorer(task, mounts, backup.ToAgents(task.Cluster, wire.TLSDir), log), err
 	}
 	return nil, errors.New("usage: quorate-backup backup|restore TASK")
 }

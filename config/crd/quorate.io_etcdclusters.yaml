@@ -6459,16 +6459,35 @@ spec:
                         - name
                         x-kubernetes-list-type: map
                         x-kubernetes-validations:
-                        - message: the volumes data, quorate-agent and quorate-tls
-                            are set by Quorate
+                        - message: the volumes data, quorate-agent, quorate-scratch
+                            and quorate-tls are set by Quorate
                           rule: '!self.exists(v, v.name in [''data'', ''quorate-agent'',
-                            ''quorate-tls''])'
+                            ''quorate-scratch'', ''quorate-tls''])'
                     type: object
                 type: object
               repair:
                 default: {}
-                description: Repair says when a member is given up.
+                description: Repair says when a member, or a quorum, is given up.
                 properties:
+                  keepOldVolumes:
+                    default: 24h
+                    description: KeepOldVolumes is how long the old members' volumes
+                      stay after a recovery or a restore in place.
+                    maxLength: 32
+                    type: string
+                    x-kubernetes-validations:
+                    - message: must be a duration in hours, minutes or seconds, such
+                        as 24h
+                      rule: self.matches('^([0-9]{1,5}([.][0-9]+)?(s|m|h))+$') &&
+                        duration(self) >= duration('0s')
+                  quorumLoss:
+                    default: Ask
+                    description: QuorumLoss says whether a cluster whose majority
+                      has lost its data waits for an EtcdRestore, or is rebuilt unasked.
+                    enum:
+                    - Ask
+                    - Recover
+                    type: string
                   replaceAfter:
                     default: 5m
                     description: ReplaceAfter is how long a member may be unreachable,
@@ -6870,6 +6889,44 @@ spec:
                 x-kubernetes-list-map-keys:
                 - type
                 x-kubernetes-list-type: map
+              lastRestore:
+                description: LastRestore is the recovery or the restore in place that
+                  the cluster ID comes from.
+                properties:
+                  clusterID:
+                    description: ClusterID is the new cluster's, and ReplacedClusterID
+                      the old one's.
+                    type: string
+                  mayBeLost:
+                    description: MayBeLost says which writes the new cluster may lack.
+                    type: string
+                  oldVolumesKeptUntil:
+                    description: OldVolumesKeptUntil is the earliest time at which
+                      the old members' claims are deleted.
+                    format: date-time
+                    type: string
+                  replacedClusterID:
+                    type: string
+                  revision:
+                    description: Revision is the last one of the source that was kept.
+                    format: int64
+                    type: integer
+                  source:
+                    description: Source is the survivor or the backup that the data
+                      came from.
+                    type: string
+                  time:
+                    description: Time is when the new cluster took over.
+                    format: date-time
+                    type: string
+                required:
+                - clusterID
+                - mayBeLost
+                - replacedClusterID
+                - revision
+                - source
+                - time
+                type: object
               members:
                 description: Members are the voters, and the members that are on their
                   way to vote.
@@ -6896,7 +6953,8 @@ spec:
                       type: string
                     role:
                       description: Role is Leader, Voter, Learner, or Recruit for
-                        a member that etcd does not know yet.
+                        a member that etcd does not know yet, or that is of the next
+                        epoch.
                       type: string
                     size:
                       anyOf:
@@ -6926,6 +6984,45 @@ spec:
                 description: ReadyReplicas is the number of voters that serve.
                 format: int32
                 type: integer
+              recovery:
+                description: Recovery is set while quorum is lost, or has long been
+                  away, and a copy of the data is found.
+                properties:
+                  copies:
+                    description: Copies are those that were found.
+                    items:
+                      description: Copy is a survivor's volume, or the backup.
+                      properties:
+                        logIndex:
+                          format: int64
+                          type: integer
+                        logTerm:
+                          description: LogTerm and LogIndex are where the log of a
+                            survivor ends whose etcd does not answer.
+                          format: int64
+                          type: integer
+                        revision:
+                          description: Revision is how far it goes. A survivor's log
+                            may go further.
+                          format: int64
+                          type: integer
+                        source:
+                          description: Source is a member's name, or the word backup.
+                          type: string
+                      required:
+                      - revision
+                      - source
+                      type: object
+                    type: array
+                    x-kubernetes-list-type: atomic
+                  restore:
+                    description: Restore is the manifest of the EtcdRestore that rebuilds
+                      from the freshest.
+                    type: string
+                required:
+                - copies
+                - restore
+                type: object
               replicas:
                 description: Replicas is the number of voters.
                 format: int32

@@ -127,6 +127,7 @@ rules:
   - quorate.io
   resources:
   - etcdbackups
+  - etcdrestores
   verbs:
   - get
   - list
@@ -136,6 +137,7 @@ rules:
   resources:
   - etcdbackups/status
   - etcdclusters/status
+  - etcdrestores/status
   verbs:
   - patch
 - apiGroups:

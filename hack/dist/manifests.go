@@ -12,6 +12,7 @@ func writeManifests(r release) error {
 			"config/operator/namespace.yaml",
 			"config/crd/quorate.io_etcdclusters.yaml",
 			"config/crd/quorate.io_etcdbackups.yaml",
+			"config/crd/quorate.io_etcdrestores.yaml",
 			"config/rbac/role.yaml",
 			"config/rbac/operator.yaml",
 			"config/rbac/users.yaml",

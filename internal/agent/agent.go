@@ -20,7 +20,11 @@ import (
 // Config is what a member's pod tells its agent.
 type Config struct {
 	Volume datadir.Volume
+	// Epoch is the only one that etcd is started in. Zero allows any.
+	Epoch  int
 	TLSDir string
+	// Scratch is a directory off the volume, with room for a copy of it.
+	Scratch string
 	// ClientTLS is whether clients use mutual TLS or plain HTTP.
 	ClientTLS bool
 	// Etcd is the path of etcd's program.
@@ -40,6 +44,8 @@ type Agent struct {
 	etcd *localEtcd
 	// wake tells the supervisor that an order has come.
 	wake chan struct{}
+	// salvaging is held while the scratch space is in use.
+	salvaging sync.Mutex
 
 	mu   sync.Mutex
 	disk cluster.Disk
@@ -52,6 +58,10 @@ type Agent struct {
 	// servedAt is when etcd last showed that it is a voter with quorum. It is zero while etcd does not run.
 	servedAt                    time.Time
 	withdrawnUntil, haltedUntil time.Time
+	// fenceOrdered lasts as long as the agent, and entombed as long as the volume has its tombstone.
+	fenceOrdered, entombed bool
+	// doubted is how hard to read a fenced volume: thoroughly, once a salvage has failed.
+	doubted datadir.Depth
 }
 
 // Run supervises the member until ctx ends, and then stops etcd gently.
@@ -96,6 +106,7 @@ func (a *Agent) snapshot() cluster.Report {
 	}
 	return cluster.Report{
 		Member: a.Volume.Owner.Member, Disk: a.disk, Process: process, Withdrawn: time.Now().Before(a.withdrawnUntil),
+		Fence: a.fenceState(),
 	}
 }
 
@@ -137,6 +148,10 @@ func (a *Agent) mayTake(grant cluster.Grant) error {
 	switch {
 	case a.disk.State != cluster.DiskBlank:
 		return errors.New("the volume is not blank")
+	case a.fenceOrdered:
+		return errors.New("the member is fenced")
+	case a.Epoch != 0 && a.Epoch != grant.Identity.Epoch:
+		return errors.New("the grant is for another epoch")
 	case a.disk.Volume != grant.Volume:
 		return errors.New("the grant is for another volume")
 	case a.grant != nil || a.receiving:

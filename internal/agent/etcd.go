@@ -126,7 +126,7 @@ func (e *localEtcd) describe(ctx context.Context) *cluster.Etcd {
 	}
 	etcd := &cluster.Etcd{
 		Version: lenientVersion(status.Version), StorageVersion: lenientVersion(status.StorageVersion),
-		Leader: leads(status), Learner: status.IsLearner, Size: status.DbSize, Peers: e.peers(ctx, status),
+		Leader: leads(status), Learner: status.IsLearner, Size: status.DbSize, Revision: status.Header.Revision, Peers: e.peers(ctx, status),
 	}
 	if downgrade := status.DowngradeInfo; downgrade.GetEnabled() {
 		etcd.Downgrade = lenientVersion(downgrade.TargetVersion)

@@ -24,9 +24,9 @@ type process struct {
 	output transcript
 }
 
-func startProcess(program string, flags, env []string) (*process, error) {
-	p := &process{cmd: exec.Command(program, flags...), done: make(chan struct{})}
-	p.cmd.Env, p.cmd.Stdout, p.cmd.Stderr = env, os.Stdout, io.MultiWriter(&p.output, os.Stderr)
+func startProcess(cmd *exec.Cmd) (*process, error) {
+	p := &process{cmd: cmd, done: make(chan struct{})}
+	p.cmd.Stdout, p.cmd.Stderr = os.Stdout, io.MultiWriter(&p.output, os.Stderr)
 	if err := p.cmd.Start(); err != nil {
 		return nil, err
 	}
@@ -42,9 +42,13 @@ func (p *process) stop() {
 	select {
 	case <-p.done:
 	case <-time.After(stopGrace):
-		_ = p.cmd.Process.Kill()
-		<-p.done
+		p.kill()
 	}
+}
+
+func (p *process) kill() {
+	_ = p.cmd.Process.Kill() // it may have ended already
+	<-p.done
 }
 
 func (p *process) lastWords() string {

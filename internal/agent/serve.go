@@ -52,5 +52,7 @@ func (a *Agent) operatorRoutes() http.Handler {
 	})
 	handle(http.MethodPost, wire.RouteWithdraw, func(http.ResponseWriter, *http.Request) { a.withdraw(false) })
 	handle(http.MethodPost, wire.RouteHalt, func(http.ResponseWriter, *http.Request) { a.withdraw(true) })
+	handle(http.MethodPost, wire.RouteFence, func(http.ResponseWriter, *http.Request) { a.fence() })
+	handle(http.MethodGet, wire.RouteSalvage, a.serveSalvage)
 	return mux
 }

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"context"
 	"os"
+	"os/exec"
 	"path/filepath"
 	"time"
 
@@ -29,9 +30,9 @@ const (
 func (a *Agent) supervise(ctx context.Context) {
 	depth := datadir.Quick
 	for ctx.Err() == nil {
-		disk := a.Inspect(ctx, depth)
+		disk := a.examine(ctx, depth)
 		grant := a.found(disk)
-		if a.halted() || disk.State != cluster.DiskSound && grant == nil {
+		if a.fenced() || a.halted() || disk.State != cluster.DiskSound && grant == nil {
 			a.rest(ctx, idleInterval, a.wake)
 			continue
 		}
@@ -82,7 +83,9 @@ func (a *Agent) start(grant *cluster.Grant) (*process, error) {
 	}
 	flags := a.flags(grant, os.Environ())
 	a.log.Info("starting etcd", "granted", grant != nil)
-	p, err := startProcess(a.Etcd, flags, environment(os.Environ(), flags))
+	cmd := exec.Command(a.Etcd, flags...)
+	cmd.Env = environment(os.Environ(), flags)
+	p, err := startProcess(cmd)
 	if err != nil {
 		return nil, err
 	}
@@ -135,6 +138,10 @@ func (a *Agent) attend(ctx context.Context, p *process) (stopped bool) {
 			a.update(a.forgive)
 		}
 		switch {
+		case a.fenced():
+			a.log.Info("stopping etcd", "because", "the member is fenced")
+			p.kill()
+			return true
 		case a.halted():
 			return a.stop(p, "the operator halted it")
 		case now.Disk.State == cluster.DiskSound && a.Volume.Vanished(a.etcd.connected()):

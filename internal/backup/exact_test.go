@@ -15,7 +15,7 @@ import (
 	clientv3 "go.etcd.io/etcd/client/v3"
 
 	"github.com/quorate-io/quorate/internal/backup/keyspace"
-	"github.com/quorate-io/quorate/internal/wire"
+	"github.com/quorate-io/quorate/internal/cluster"
 	"github.com/quorate-io/quorate/test/lab"
 )
 
@@ -154,7 +154,7 @@ func (w *workload) checkHashes(revisions []int64) {
 }
 
 func (w *workload) checkServed(revision, highest int64) {
-	etcd, origin := w.restore(w.restoreTask(wire.Target{Revision: revision}))
+	etcd, origin := w.restore(w.restoreTask(cluster.Target{Revision: revision}))
 	all, err := etcd.Get(w.Context(), "\x00", clientv3.WithFromKey())
 	w.must(err)
 	if got := fmt.Sprint(all.Kvs); got != w.states[revision].keys || origin.Revision != revision {

@@ -98,9 +98,10 @@ func (k *Keeper) dropAnswered() {
 // Report says how the backups stand.
 func (k *Keeper) Report() cluster.BackupReport {
 	const maxListed = 100
+	unstored := !k.spool.empty() // first, so that what has left the spool is in the window
 	k.mu.Lock()
 	defer k.mu.Unlock()
-	report := cluster.BackupReport{ClusterID: k.task.ClusterID, Pending: slices.Clone(k.requests), Trouble: k.trouble()}
+	report := cluster.BackupReport{ClusterID: k.task.ClusterID, Pending: slices.Clone(k.requests), Unstored: unstored, Trouble: k.trouble()}
 	if k.history == nil {
 		return report
 	}

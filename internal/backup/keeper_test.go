@@ -45,9 +45,9 @@ func TestHistoryIsCompactedWhileTheLogIsDown(t *testing.T) {
 	if w := s.awaitBackedUp().Window; len(w) != 2 || w[0].To.Revision != before || w[1].From.Revision != after || w[1].To.Revision != last {
 		t.Errorf("the window is %+v", w)
 	}
-	s.wantRefusal(s.restoreTask(wire.Target{Revision: missed}), cluster.OutsideWindow, fmt.Sprint("to revision ", before), fmt.Sprint("from revision ", after))
-	s.wantRefusal(s.restoreTask(wire.Target{Time: during}), cluster.TimeNotWatched, fmt.Sprint("between revision ", before), fmt.Sprint("and revision ", after))
-	s.wantRevision(wire.Target{}, last)
+	s.wantRefusal(s.restoreTask(cluster.Target{Revision: missed}), cluster.OutsideWindow, fmt.Sprint("to revision ", before), fmt.Sprint("from revision ", after))
+	s.wantRefusal(s.restoreTask(cluster.Target{Time: during}), cluster.TimeNotWatched, fmt.Sprint("between revision ", before), fmt.Sprint("and revision ", after))
+	s.wantRevision(cluster.Target{}, last)
 }
 
 func TestATransferDiesHalfway(t *testing.T) {
@@ -69,7 +69,7 @@ func TestATransferDiesHalfway(t *testing.T) {
 			}
 			relay.Mend()
 			s.awaitBackedUp()
-			s.wantRevision(wire.Target{}, last)
+			s.wantRevision(cluster.Target{}, last)
 		})
 	}
 }
@@ -98,8 +98,8 @@ func TestTheLogOutlastsAStoreThatIsDownInBoundedSpace(t *testing.T) {
 	if window := s.awaitBackedUp().Window; len(window) != 1 {
 		t.Errorf("the window is %+v", window)
 	}
-	s.wantRevision(wire.Target{}, last)
-	if _, _, r := s.prepare(s.restoreTask(wire.Target{Time: between})); r.Prepared == nil || r.Prepared.Revision > early || r.Prepared.Revision < early-12 {
+	s.wantRevision(cluster.Target{}, last)
+	if _, _, r := s.prepare(s.restoreTask(cluster.Target{Time: between})); r.Prepared == nil || r.Prepared.Revision > early || r.Prepared.Revision < early-12 {
 		t.Errorf("a time in the outage gives %+v (%v), and the cluster was at %d", r.Prepared, r.Trouble, early)
 	}
 }
@@ -148,7 +148,7 @@ func TestARolledBackClusterIsNeverSplicedOntoItsBackup(t *testing.T) {
 	s.startKeeper()
 	s.awaitTrouble(cluster.Diverged)
 	s.stopKeeper()
-	s.wantRevision(wire.Target{}, last)
+	s.wantRevision(cluster.Target{}, last)
 }
 
 func TestASnapshotThatIsDeletedIsTakenAgain(t *testing.T) {
@@ -219,8 +219,8 @@ func TestSnapshotsAloneAreProvenAndExpire(t *testing.T) {
 	last := s.snapshot()
 
 	s.await("the first snapshot to expire", func(cluster.BackupReport) bool { return len(s.objects("*/*")) == 2 })
-	s.wantRevision(wire.Target{}, last.Revision)
-	s.wantRevision(wire.Target{Time: s.keeper.Report().Window[0].FirstSecond()}, last.Revision)
+	s.wantRevision(cluster.Target{}, last.Revision)
+	s.wantRevision(cluster.Target{Time: s.keeper.Report().Window[0].FirstSecond()}, last.Revision)
 }
 
 func TestOldKeysStillReadAfterARotation(t *testing.T) {
@@ -235,10 +235,10 @@ func TestOldKeysStillReadAfterARotation(t *testing.T) {
 	s.setSecret(wire.EncryptionDir, "identity", s.newIdentity())
 	s.await("a snapshot under the new key", func(r cluster.BackupReport) bool { return r.Snapshots[0].Revision == last })
 
-	s.wantRevision(wire.Target{}, last)
-	s.wantRefusal(s.restoreTask(wire.Target{Revision: early}), cluster.KeyUnusable, "no identity in the Secret key")
+	s.wantRevision(cluster.Target{}, last)
+	s.wantRefusal(s.restoreTask(cluster.Target{Revision: early}), cluster.KeyUnusable, "no identity in the Secret key")
 	s.setSecret(wire.EncryptionDir, "identity-old", string(old))
-	s.wantRevision(wire.Target{Revision: early}, early)
+	s.wantRevision(cluster.Target{Revision: early}, early)
 	for _, file := range s.objects("*/*.zst*") {
 		if data, _ := os.ReadFile(file); !strings.HasPrefix(string(data), "age-encryption.org/") {
 			t.Errorf("%s is not encrypted", file)

@@ -4,9 +4,9 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io"
 	"log/slog"
 	"os"
-	"path/filepath"
 	"time"
 
 	"github.com/quorate-io/quorate/internal/backup/archive"
@@ -15,11 +15,13 @@ import (
 	"github.com/quorate-io/quorate/internal/wire"
 )
 
-// revisionBump is added to the highest revision that the store knows, for those that clients saw and the backup did not.
-const revisionBump = 1_000_000_000
-
-// Send gives a data directory to the seed that a delivery names, under the grant in it.
-type Send func(ctx context.Context, to cluster.Delivery, dataDir string) error
+// Agents are the Restorer's calls to members.
+type Agents struct {
+	// Send gives a data directory to the seed that a delivery names, under the grant in it.
+	Send func(ctx context.Context, to cluster.Delivery, dataDir string) error
+	// Salvage returns a snapshot of a fenced member's data.
+	Salvage func(ctx context.Context, member string) (io.ReadCloser, error)
+}
 
 // Restorer rebuilds a revision in its scratch space, where a failure harms nothing, and only then offers it.
 type Restorer struct {
@@ -27,24 +29,23 @@ type Restorer struct {
 	mounts Mounts
 	log    *slog.Logger
 	opener *opener
-	send   Send
+	agents Agents
 
 	monitor
 	report   cluster.RestoreReport
 	delivery *cluster.Delivery
 }
 
-// prepared is a database that is ready to found a cluster, which starts at revision.
+// prepared is a database that is ready to found a cluster.
 type prepared struct {
-	origin   cluster.Origin
-	file     keyspace.File
-	revision int64
+	origin cluster.Origin
+	file   keyspace.File
 }
 
 // NewRestorer returns a Restorer that does nothing until Run.
-func NewRestorer(task wire.Restore, mounts Mounts, send Send, log *slog.Logger) *Restorer {
+func NewRestorer(task wire.Restore, mounts Mounts, agents Agents, log *slog.Logger) *Restorer {
 	return &Restorer{
-		task: task, mounts: mounts, log: log, opener: &opener{mounts: mounts, store: task.Store}, send: send,
+		task: task, mounts: mounts, log: log, opener: &opener{mounts: mounts, store: task.Store}, agents: agents,
 		report: cluster.RestoreReport{Wish: task.Wish, Activity: "starting"},
 	}
 }
@@ -116,76 +117,6 @@ func (r *Restorer) Deliver(delivery cluster.Delivery) (err error) {
 
 func (r *Restorer) doing(activity string) { r.update(func() { r.report.Activity = activity }) }
 
-func (r *Restorer) prepare(ctx context.Context) (prepared, error) {
-	r.doing("reading the store")
-	a, err := r.opener.open(ctx)
-	if err != nil {
-		return prepared{}, err
-	}
-	dir, err := r.mounts.freshDir("work")
-	if err != nil {
-		return prepared{}, err
-	}
-	data := prepared{origin: cluster.Origin{Wish: r.task.Wish}, file: keyspace.File(filepath.Join(dir, "db"))}
-	replayed := false
-	if r.task.SnapshotFile != "" {
-		err = r.fromFile(ctx, a, data.file)
-	} else {
-		replayed, err = r.fromHistory(ctx, a, &data)
-	}
-	if err != nil || data.origin.Empty {
-		return data, err
-	}
-	summary, err := data.file.Summary()
-	if err != nil {
-		return data, err
-	}
-	data.origin.Revision, data.origin.Version = summary.Revision, summary.Version
-	data.revision = max(data.revision, summary.Revision) + revisionBump
-	if replayed || summary.Alarmed {
-		err = data.file.Squash()
-	}
-	return data, err
-}
-
-func (r *Restorer) fromFile(ctx context.Context, a archive.Archive, file keyspace.File) error {
-	if there, err := a.Has(ctx, r.task.SnapshotFile); err != nil {
-		return err
-	} else if !there {
-		return cluster.NoBackup.Errorf("the store %s has no object %s", a.Store, r.task.SnapshotFile)
-	}
-	r.doing("fetching " + r.task.SnapshotFile)
-	_, err := a.GetFile(ctx, r.task.SnapshotFile, file)
-	return err
-}
-
-func (r *Restorer) fromHistory(ctx context.Context, a archive.Archive, data *prepared) (replayed bool, err error) {
-	histories, err := a.Histories(ctx, r.task.From)
-	if err != nil {
-		return false, err
-	}
-	h, err := archive.Choose(histories, r.task)
-	switch {
-	case err != nil:
-		return false, err
-	case h == nil && r.task.Optional && r.task.Target.IsZero() && r.task.ClusterID == 0:
-		data.origin.Empty = true
-		return false, nil
-	case h == nil:
-		return false, cluster.NoBackup.Errorf("the store %s holds no backup of a cluster named %s", a.Store, r.task.From)
-	}
-	recipe, err := a.Resolve(ctx, h, r.task.Target)
-	if err != nil {
-		return false, err
-	}
-	data.origin.Namespace, data.origin.Parent = h.Namespace(), h.ClusterID
-	for _, h := range histories { // clients may have known any of them
-		data.revision = max(data.revision, h.Highest())
-	}
-	r.doing(fmt.Sprintf("fetching the snapshot of revision %d, and replaying to %d", recipe.Snapshot.Revision, recipe.Revision))
-	return len(recipe.Segments) > 0, rebuild(ctx, a, recipe, data.file)
-}
-
 func (r *Restorer) deliver(ctx context.Context, data prepared, to cluster.Delivery) error {
 	dir, err := r.mounts.freshDir("data")
 	if err != nil {
@@ -197,8 +128,8 @@ func (r *Restorer) deliver(ctx context.Context, data prepared, to cluster.Delive
 	if identity.ClusterID, identity.MemberID, err = founder.IDs(); err != nil {
 		return err
 	}
-	if err := data.file.Found(dir, founder, data.revision); err != nil {
+	if err := data.file.Found(dir, founder, data.origin.Start); err != nil {
 		return err
 	}
-	return r.send(ctx, to, dir)
+	return r.agents.Send(ctx, to, dir)
 }

@@ -45,10 +45,10 @@ func TestRestoreToATime(t *testing.T) {
 	})
 	s.keep()
 
-	s.wantRevision(wire.Target{Time: beforeTheDelete}, good)
-	s.wantRefusal(s.restoreTask(wire.Target{Time: unwatched}), cluster.TimeNotWatched, fmt.Sprint("between revision ", deleted), fmt.Sprint("and revision ", last))
-	s.wantRefusal(s.restoreTask(wire.Target{Time: tooEarly}), cluster.OutsideWindow, "from revision 1 at", fmt.Sprint("to revision ", last))
-	s.wantRefusal(s.restoreTask(wire.Target{Time: time.Now().Add(time.Hour)}), cluster.OutsideWindow)
+	s.wantRevision(cluster.Target{Time: beforeTheDelete}, good)
+	s.wantRefusal(s.restoreTask(cluster.Target{Time: unwatched}), cluster.TimeNotWatched, fmt.Sprint("between revision ", deleted), fmt.Sprint("and revision ", last))
+	s.wantRefusal(s.restoreTask(cluster.Target{Time: tooEarly}), cluster.OutsideWindow, "from revision 1 at", fmt.Sprint("to revision ", last))
+	s.wantRefusal(s.restoreTask(cluster.Target{Time: time.Now().Add(time.Hour)}), cluster.OutsideWindow)
 }
 
 func TestLeasedKeysStillExpireAndNoOthers(t *testing.T) {
@@ -76,7 +76,7 @@ func TestLeasedKeysStillExpireAndNoOthers(t *testing.T) {
 	s.must(err)
 	s.awaitBackedUp()
 
-	etcd, _ := s.restore(s.restoreTask(wire.Target{}))
+	etcd, _ := s.restore(s.restoreTask(cluster.Target{}))
 
 	count := func(prefix string) int64 {
 		reply, err := etcd.Get(s.Context(), prefix, clientv3.WithPrefix())
@@ -100,7 +100,7 @@ func TestAlarmsAreCleared(t *testing.T) {
 	_, err := pb.NewMaintenanceClient(s.etcd.ActiveConnection()).Alarm(s.Context(), &pb.AlarmRequest{Action: pb.AlarmRequest_ACTIVATE, Alarm: pb.AlarmType_NOSPACE, MemberID: 1})
 	s.must(err)
 	s.keep()
-	etcd, _ := s.restore(s.restoreTask(wire.Target{}))
+	etcd, _ := s.restore(s.restoreTask(cluster.Target{}))
 	_, err = etcd.Put(s.Context(), "k", "v")
 	s.must(err)
 }
@@ -117,7 +117,7 @@ func TestDamageIsNamedAndNeverGivesLess(t *testing.T) {
 	snapshot, manifest, log := s.objects("snapshots/*.zst")[0], s.objects("snapshots/*.json")[0], s.objects("log/*")
 	flip := func(data []byte) []byte { data[len(data)-2] ^= 1; return data }
 	halve := func(data []byte) []byte { return data[:len(data)/2] }
-	task := s.restoreTask(wire.Target{})
+	task := s.restoreTask(cluster.Target{})
 	task.Optional = true
 
 	for _, tc := range []struct {
@@ -137,7 +137,7 @@ func TestDamageIsNamedAndNeverGivesLess(t *testing.T) {
 		s.wantRefusal(task, cluster.BackupDamaged, tc.mention)
 		s.must(os.WriteFile(tc.file, whole, 0o600))
 	}
-	s.wantRevision(wire.Target{}, 4)
+	s.wantRevision(cluster.Target{}, 4)
 
 	for _, file := range append(log, manifest, s.objects("proof.json")[0]) {
 		s.must(os.Remove(file))
@@ -148,7 +148,7 @@ func TestDamageIsNamedAndNeverGivesLess(t *testing.T) {
 func TestOptionalStartsEmptyOnlyWhenTheStoreAnswersAndHoldsNothing(t *testing.T) {
 	s := newSite(t)
 	relay := s.useS3()
-	task := s.restoreTask(wire.Target{})
+	task := s.restoreTask(cluster.Target{})
 	s.wantRefusal(task, cluster.NoBackup, "named demo")
 	task.Optional = true
 	if _, _, report := s.prepare(task); report.Prepared == nil || !report.Prepared.Empty {
@@ -194,7 +194,7 @@ func TestAPlainSnapshotFileIsASource(t *testing.T) {
 	s := newSite(t)
 	s.put("k", "saved by hand")
 	s.run("etcdctl --endpoints " + s.etcd.Address + " snapshot save plain.db; head -c 8192 plain.db > cut.db")
-	task := s.restoreTask(wire.Target{})
+	task := s.restoreTask(cluster.Target{})
 
 	task.SnapshotFile = "plain.db"
 	etcd, _ := s.restore(task)
@@ -229,7 +229,7 @@ func TestStoredFormatsKeepOpening(t *testing.T) {
 		s.must(errors.Join(os.CopyFS(*writeFormat, os.DirFS(s.mounts.Claim)), os.CopyFS(*writeFormat, os.DirFS(s.mounts.Secrets))))
 	}
 	s.mounts.Claim, s.mounts.Secrets = "testdata/format1", "testdata/format1"
-	etcd, _ := s.restore(s.restoreTask(wire.Target{}))
+	etcd, _ := s.restore(s.restoreTask(cluster.Target{}))
 	s.wantValue(etcd, "from the log")
 }
 

@@ -44,15 +44,25 @@ func routes[Report cluster.HelperReport, Order string | cluster.Delivery](
 	return mux
 }
 
-// ToAgent sends a data directory to the seed's agent.
-func ToAgent(name cluster.Name, certificates mtls.Dir) Send {
-	return func(ctx context.Context, to cluster.Delivery, dataDir string) error {
-		admin, err := certificates.Admin()
-		if err != nil {
-			return err
-		}
-		agents := remote.NewClient(name, admin)
-		defer agents.Close()
-		return agents.SendData(ctx, remote.Member{Name: to.Member, IP: to.IP}, to.Grant, func(w io.Writer) error { return datadir.Pack(w, dataDir) })
+// ToAgents reaches the cluster's agents as the operator does.
+func ToAgents(name cluster.Name, certificates mtls.Dir) Agents {
+	return Agents{
+		Send: func(ctx context.Context, to cluster.Delivery, dataDir string) error {
+			admin, err := certificates.Admin()
+			if err != nil {
+				return err
+			}
+			agents := remote.NewClient(name, admin)
+			defer agents.Close()
+			return agents.SendData(ctx, remote.Member{Name: to.Member, IP: to.IP}, to.Grant, func(w io.Writer) error { return datadir.Pack(w, dataDir) })
+		},
+		Salvage: func(ctx context.Context, member string) (io.ReadCloser, error) {
+			admin, err := certificates.Admin()
+			if err != nil {
+				return nil, err
+			}
+			// By its Service, since the survivor's pod may be replaced while the task stays.
+			return remote.NewClient(name, admin).Salvage(ctx, remote.Member{Name: member, IP: name.PeerHost(member)})
+		},
 	}
 }

@@ -25,6 +25,8 @@ import (
 
 // site is a real etcd, and what a backup pod would have beside it: an encrypted store on a claim, unless the test says otherwise.
 type site struct {
+	// salvage stands for the agent of a survivor.
+	salvage func(context.Context, string) (io.ReadCloser, error)
 	*testing.T
 	version string
 	etcd    *servers.Etcd
@@ -171,7 +173,7 @@ func (s *site) objects(pattern string) []string {
 	return files
 }
 
-func (s *site) restoreTask(target wire.Target) wire.Restore {
+func (s *site) restoreTask(target cluster.Target) wire.Restore {
 	return wire.Restore{Cluster: cluster.Name{Namespace: "elsewhere", Name: "copy"}, Wish: "w", Store: s.task.Store, From: "demo", Target: target}
 }
 
@@ -183,7 +185,7 @@ func (s *site) prepare(task wire.Restore) (*Restorer, datadir.Volume, cluster.Re
 	s.Helper()
 	mounts, volume := s.mounts, datadir.Volume{Root: s.TempDir(), Owner: datadir.Owner{Cluster: task.Cluster, Member: "copy-bcdfg"}}
 	mounts.Scratch = s.TempDir()
-	r := NewRestorer(task, mounts, func(_ context.Context, to cluster.Delivery, dir string) error {
+	send := func(_ context.Context, to cluster.Delivery, dir string) error {
 		if to.Member == abandonedSeed {
 			return nil
 		}
@@ -191,7 +193,8 @@ func (s *site) prepare(task wire.Restore) (*Restorer, datadir.Volume, cluster.Re
 		defer packed.Close()
 		go func() { w.CloseWithError(datadir.Pack(w, dir)) }()
 		return volume.Receive(to.Grant, packed)
-	}, s.log())
+	}
+	r := NewRestorer(task, mounts, Agents{Send: send, Salvage: s.salvage}, s.log())
 	stop := s.background(r.Run)
 	var report cluster.RestoreReport
 	r.await(s.Context(), func() bool { report = r.report; return report.Prepared != nil || report.Trouble != nil })
@@ -226,7 +229,7 @@ func (s *site) restore(task wire.Restore) (*servers.Etcd, cluster.Origin) {
 	return etcd, *report.Prepared
 }
 
-func (s *site) wantRevision(target wire.Target, want int64) {
+func (s *site) wantRevision(target cluster.Target, want int64) {
 	s.Helper()
 	if _, _, report := s.prepare(s.restoreTask(target)); report.Prepared == nil || report.Prepared.Revision != want {
 		s.Errorf("a restore to %+v gives %+v (%v), want revision %d", target, report.Prepared, report.Trouble, want)

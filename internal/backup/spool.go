@@ -24,9 +24,10 @@ type spool struct {
 	dir   string
 	limit int64
 
-	queue  []spooled
-	size   int64
-	closed bool
+	queue []spooled
+	size  int64
+	// drafting is true while a segment is being written.
+	drafting, closed bool
 }
 
 type spooled struct {
@@ -58,11 +59,13 @@ func (s *spool) draft(id cluster.ID, first int64) (*draft, error) {
 	if err != nil {
 		return nil, err
 	}
+	s.update(func() { s.drafting = true })
 	return &draft{Writer: changelog.NewWriter(file, id, first), file: file, segment: archive.Segment{First: first}, leases: map[int64]changelog.Lease{}}, nil
 }
 
 // add queues a draft, unless it holds no whole revision.
 func (s *spool) add(d *draft) error {
+	defer s.update(func() { s.drafting = false })
 	if err := errors.Join(d.Flush(), d.file.Close()); err != nil || d.segment.Last == 0 {
 		return errors.Join(err, os.Remove(d.file.Name()))
 	}
@@ -71,6 +74,12 @@ func (s *spool) add(d *draft) error {
 		s.size += d.Size()
 	})
 	return nil
+}
+
+func (s *spool) empty() bool {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	return !s.drafting && len(s.queue) == 0
 }
 
 func (s *spool) awaitRoom(ctx context.Context) {

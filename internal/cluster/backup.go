@@ -59,8 +59,10 @@ type BackupReport struct {
 	Snapshots []Snapshot `json:"snapshots,omitempty"`
 	// Pending are the requests that have no snapshot yet.
 	Pending []string `json:"pending,omitempty"`
-	Proof   *Proof   `json:"proof,omitempty"`
-	Trouble *Trouble `json:"trouble,omitempty"`
+	// Unstored is true while the pod holds changes that the store lacks.
+	Unstored bool     `json:"unstored,omitempty"`
+	Proof    *Proof   `json:"proof,omitempty"`
+	Trouble  *Trouble `json:"trouble,omitempty"`
 }
 
 // Answer returns the snapshot that was taken for a request, or nil.
@@ -73,9 +75,9 @@ func (r *BackupReport) Answer(request string) *Snapshot {
 	return nil
 }
 
-// Origin is what a cluster was founded on, if its spec asked for a restore.
+// Origin is what a cluster was founded on, if a restore or a recovery made it.
 type Origin struct {
-	// Wish names the spec's restore, so that an edit of it is noticed.
+	// Wish names what was asked for, so that a change of it is noticed.
 	Wish string `json:"wish"`
 	// Empty is true if the restore was optional, and the store held no backup.
 	Empty bool `json:"empty,omitempty"`
@@ -83,15 +85,25 @@ type Origin struct {
 	Namespace string `json:"namespace,omitempty"`
 	Parent    ID     `json:"parent,omitempty"`
 	Revision  int64  `json:"revision,omitempty"`
+	// Survivor is the member whose volume held the data, if no backup did.
+	Survivor string `json:"survivor,omitempty"`
+	// Start is the revision at which the new cluster starts.
+	Start int64 `json:"start,omitempty"`
 	// Version is the lowest minor that can open the data.
 	Version Version `json:"version,omitzero"`
 }
 
-func (o Origin) String() string {
-	if o.Parent == 0 {
-		return fmt.Sprintf("revision %d of a snapshot file", o.Revision)
+func (o Origin) String() string { return fmt.Sprintf("revision %d of %s", o.Revision, o.Source()) }
+
+// Source says where the data came from.
+func (o Origin) Source() string {
+	switch {
+	case o.Survivor != "":
+		return fmt.Sprintf("cluster %s, as its survivor %s held it", o.Parent, o.Survivor)
+	case o.Parent == 0:
+		return "a snapshot file"
 	}
-	return fmt.Sprintf("revision %d of cluster %s, backed up in the namespace %s", o.Revision, o.Parent, o.Namespace)
+	return fmt.Sprintf("cluster %s, backed up in the namespace %s", o.Parent, o.Namespace)
 }
 
 // RestoreReport is the restore pod's account of its work.
@@ -137,6 +149,8 @@ const (
 	OutsideWindow TroubleKind = "OutsideWindow"
 	// TimeNotWatched is a time in a span that the log did not watch.
 	TimeNotWatched TroubleKind = "TimeNotWatched"
+	// SurvivorFails is a fenced member that does not give its data.
+	SurvivorFails TroubleKind = "SurvivorFails"
 	// WorkFails is any other failure, such as a full scratch disk.
 	WorkFails TroubleKind = "WorkFails"
 )

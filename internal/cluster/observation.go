@@ -18,6 +18,8 @@ type Observation struct {
 	// Keeper is the backup pod, and Restorer the restore pod.
 	Keeper   Helper[BackupReport]
 	Restorer Helper[RestoreReport]
+	// Requests are the cluster's EtcdRestores that have not ended, by name.
+	Requests []Request
 	// MayRepair is false while the fleet's cap on repairs is reached.
 	MayRepair bool
 }
@@ -32,6 +34,10 @@ type Spec struct {
 	Ephemeral    bool
 	Size         int64
 	ReplaceAfter time.Duration
+	// Recover is true if a proven loss of quorum is to be mended unasked.
+	Recover bool
+	// KeepOldVolumes is how long those of a replaced epoch stay.
+	KeepOldVolumes time.Duration
 	// Revision names the pod that the spec and the record's target version and volume size call for.
 	Revision string
 	// Refusal is why the API server rejects that pod's StatefulSet, if it does.
@@ -58,6 +64,8 @@ type HelperReport interface{ BackupReport | RestoreReport }
 
 // Presence is what exists of one member. Each part is nil when it does not exist or does not answer.
 type Presence struct {
+	// Epoch is the one that its objects are labelled with, or zero.
+	Epoch   int
 	Set     *Set
 	Pod     *Pod
 	Claim   *Claim
@@ -108,6 +116,8 @@ type Claim struct {
 	AwaitsRestart bool
 	// Versions repeats the record's, because a pod's image must be chosen before its volume can be read.
 	Versions Versions
+	// Serving repeats the record's epoch, which is not the claim's own until the switch.
+	Serving int
 }
 
 // Node is a Kubernetes node.

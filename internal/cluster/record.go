@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"slices"
+	"time"
 )
 
 // RecordFormat is the version of the record's stored form.
@@ -13,14 +14,16 @@ const RecordFormat = 1
 // before the step that it describes.
 type Record struct {
 	Format int `json:"format"`
-	// Epoch counts the times that the cluster was started under a new cluster ID.
+	// Epoch rises each time that the cluster is started under a new cluster ID.
 	Epoch     int    `json:"epoch"`
 	Token     string `json:"token,omitempty"`
 	ClusterID ID     `json:"clusterID,omitempty"`
 	// Seed is the member that founds the cluster.
 	Seed string `json:"seed,omitempty"`
-	// Origin is what the seed starts with, if the spec asked for a restore. It is never changed in place.
+	// Origin is what the seed starts with, if it does not start empty. It is never changed in place.
 	Origin *Origin `json:"origin,omitempty"`
+	// Replacement is set in an epoch that took over from another.
+	Replacement *Replacement `json:"replacement,omitempty"`
 	// Admitted is set before the first client can connect. From then on the cluster is never founded again.
 	Admitted bool     `json:"admitted"`
 	Versions Versions `json:"versions"`
@@ -28,6 +31,10 @@ type Record struct {
 	VolumeSize int64     `json:"volumeSize,omitempty"`
 	Members    []Member  `json:"members"`
 	Retired    []Retired `json:"retired,omitempty"`
+	// Strangers is the number of voters that were added by hand, and that no fence can reach.
+	Strangers int `json:"strangers,omitempty"`
+	// Succession is the next epoch, while it is being made.
+	Succession *Succession `json:"succession,omitempty"`
 }
 
 // Versions is where a cluster stands between releases of etcd.
@@ -48,6 +55,8 @@ type Member struct {
 	Ephemeral bool   `json:"ephemeral,omitempty"`
 	// Fresh is true from a member's enlistment until it is seen to vote.
 	Fresh bool `json:"fresh,omitempty"`
+	// Unseated is true while a member that has voted is seen not to.
+	Unseated bool `json:"unseated,omitempty"`
 	// Foreign is true from when its volume is seen to hold someone else's data until it is seen not to.
 	Foreign bool `json:"foreign,omitempty"`
 	// Replaces is the member whose place, and so whose node, this one may take.
@@ -58,6 +67,8 @@ type Member struct {
 type Retired struct {
 	Name string `json:"name"`
 	Hold Hold   `json:"hold"`
+	// Since is when a HoldAWhile began.
+	Since time.Time `json:"since,omitzero"`
 }
 
 // Hold is how long a retired member's volume is kept.
@@ -68,6 +79,8 @@ const (
 	HoldNot Hold = "Not"
 	// HoldUntilWhole is for a voter's volume: it goes once the cluster is whole without it.
 	HoldUntilWhole Hold = "UntilWhole"
+	// HoldAWhile is for a volume of another epoch: it goes once the cluster is whole and the spec's time has passed.
+	HoldAWhile Hold = "AWhile"
 	// HoldForever is for a volume whose data may be someone else's.
 	HoldForever Hold = "Forever"
 )
@@ -76,6 +89,10 @@ const (
 func (r Record) Clone() Record {
 	r.Members = slices.Clone(r.Members)
 	r.Retired = slices.Clone(r.Retired)
+	if r.Succession != nil {
+		r.Succession = new(*r.Succession)
+		r.Succession.Next = r.Succession.Next.Clone()
+	}
 	return r
 }
 
@@ -89,13 +106,23 @@ func (r *Record) Member(name string) *Member {
 	return nil
 }
 
-// IsRetired reports whether the named member is retired.
-func (r *Record) IsRetired(name string) bool {
-	return slices.ContainsFunc(r.Retired, func(m Retired) bool { return m.Name == name })
+// Of returns the record of the epoch that the named member is in: the next one, or else this one.
+func (r *Record) Of(name string) *Record {
+	if r.Succession != nil && r.Succession.Next.Knows(name) {
+		return &r.Succession.Next
+	}
+	return r
+}
+
+// Knows reports whether the name is that of a member, retired or not, of this epoch or the next.
+func (r *Record) Knows(name string) bool {
+	return r.Member(name) != nil || slices.ContainsFunc(r.Retired, func(m Retired) bool { return m.Name == name }) ||
+		r.Succession != nil && r.Succession.Next.Knows(name)
 }
 
 // MayBeForeign reports whether the named member's volume may hold data that is not this cluster's to erase.
 func (r *Record) MayBeForeign(name string) bool {
+	r = r.Of(name)
 	m := r.Member(name)
 	return m != nil && m.Foreign || slices.Contains(r.Retired, Retired{Name: name, Hold: HoldForever})
 }
@@ -104,6 +131,12 @@ func (r *Record) MayBeForeign(name string) bool {
 func (r *Record) Retire(name string, hold Hold) {
 	r.Members = slices.DeleteFunc(r.Members, func(m Member) bool { return m.Name == name })
 	r.Retired = append(r.Retired, Retired{Name: name, Hold: hold})
+}
+
+// Shelve retires a member of another epoch.
+func (r *Record) Shelve(name string, now time.Time) {
+	r.Retire(name, HoldAWhile)
+	r.Retired[len(r.Retired)-1].Since = now.UTC().Truncate(time.Second)
 }
 
 // Forget drops a retired member.

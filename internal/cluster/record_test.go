@@ -23,7 +23,7 @@ func sampleRecord() Record {
 			{Name: "demo-bcdfg", ID: 0x8e9e05c52164694d, Volume: "v1"},
 			{Name: "demo-hjklm", Ephemeral: true, Fresh: true, Replaces: "demo-bcdfg"},
 		},
-		Retired: []Retired{{"demo-npqrs", HoldNot}, {"demo-tvwxz", HoldUntilWhole}, {"demo-24567", HoldForever}},
+		Retired: []Retired{{Name: "demo-npqrs", Hold: HoldNot}, {Name: "demo-tvwxz", Hold: HoldUntilWhole}, {Name: "demo-24567", Hold: HoldForever}},
 	}
 }
 
@@ -57,7 +57,7 @@ func TestEditingACloneLeavesTheOriginal(t *testing.T) {
 	clone := original.Clone()
 	clone.Forget("demo-npqrs")
 	clone.Retire("demo-bcdfg", HoldUntilWhole)
-	if clone.Member("demo-bcdfg") != nil || !clone.IsRetired("demo-bcdfg") || clone.IsRetired("demo-npqrs") {
+	if clone.Member("demo-bcdfg") != nil || !clone.Knows("demo-bcdfg") || clone.Knows("demo-npqrs") {
 		t.Errorf("the clone is %+v", clone)
 	}
 	if !reflect.DeepEqual(original, sampleRecord()) {

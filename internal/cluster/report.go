@@ -10,9 +10,21 @@ type Report struct {
 	Process Process `json:"process"`
 	// Withdrawn is true while the member keeps out of the client Service on the operator's order.
 	Withdrawn bool `json:"withdrawn,omitempty"`
+	// Fence is empty unless the member has been told to stop for good.
+	Fence Fence `json:"fence,omitempty"`
 	// Etcd is nil when etcd does not answer.
 	Etcd *Etcd `json:"etcd,omitempty"`
 }
+
+// Fence is how far a member is stopped for good.
+type Fence string
+
+const (
+	// FenceOrdered is a member that might yet run after a restart.
+	FenceOrdered Fence = "Ordered"
+	// FenceHolds is a stopped member whose volume has a synced tombstone, or no data to start from.
+	FenceHolds Fence = "Holds"
+)
 
 // DiskState is what a volume holds.
 type DiskState string
@@ -42,7 +54,14 @@ type Disk struct {
 	// LastTerm and LastIndex are how far the log went.
 	LastTerm  uint64 `json:"lastTerm,omitempty"`
 	LastIndex uint64 `json:"lastIndex,omitempty"`
+	// Revision is how far the database went. The log may hold more.
+	Revision int64 `json:"revision,omitempty"`
+	// Final is true if this was read behind a fence, so that the log grows no more.
+	Final bool `json:"final,omitempty"`
 }
+
+// Log is where the log ends.
+func (d Disk) Log() Position { return Position{Term: d.LastTerm, Index: d.LastIndex} }
 
 // Identity places a volume's data in a cluster's history.
 type Identity struct {
@@ -76,6 +95,7 @@ type Etcd struct {
 	Leader    bool     `json:"leader,omitempty"`
 	Learner   bool     `json:"learner,omitempty"`
 	Size      int64    `json:"size"`
+	Revision  int64    `json:"revision,omitempty"`
 	Alarms    []string `json:"alarms,omitempty"`
 	// Peers is the member list, read through quorum for this report. Only a voter that serves has one.
 	Peers []Peer `json:"peers,omitempty"`

@@ -7,6 +7,7 @@ import (
 	"strings"
 	"time"
 
+	"golang.org/x/sync/errgroup"
 	corev1 "k8s.io/api/core/v1"
 	policyv1 "k8s.io/api/policy/v1"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
@@ -20,11 +21,13 @@ import (
 )
 
 // act takes a step. It decides nothing: every object that it names was in the observation that the step came from.
-func (p *pass) act(ctx context.Context, step plan.Step) error {
+func (p *pass) act(ctx context.Context, decision plan.Decision) error {
 	agents := p.memory.remote
-	switch s := step.(type) {
+	switch s := decision.Step.(type) {
 	case plan.Save:
 		return p.save(ctx, s.Record)
+	case plan.Conclude:
+		return p.conclude(ctx, s, decision)
 
 	case plan.Grant:
 		return agents.Grant(ctx, p.at(s.Member), s.Grant)
@@ -32,6 +35,12 @@ func (p *pass) act(ctx context.Context, step plan.Step) error {
 		return agents.Withdraw(ctx, p.at(s.Member))
 	case plan.Halt:
 		return agents.Halt(ctx, p.at(s.Member))
+	case plan.Fence:
+		var orders errgroup.Group
+		for _, member := range s.Members {
+			orders.Go(func() error { return agents.Fence(ctx, p.at(member)) })
+		}
+		return orders.Wait()
 
 	case plan.Snapshot:
 		return agents.Snapshot(ctx, p.memory.keeper.ip, s.Request)
@@ -50,7 +59,7 @@ func (p *pass) act(ctx context.Context, step plan.Step) error {
 		return p.etcd(s.Via).CancelDowngrade(ctx)
 
 	case plan.Update:
-		err := p.applySet(ctx, *p.record.Member(s.Member), *p.sets[s.Member].Spec.Replicas > 0)
+		err := p.applySet(ctx, *p.record.Of(s.Member).Member(s.Member), *p.sets[s.Member].Spec.Replicas > 0)
 		p.noteRefusal(err)
 		return err
 	case plan.Evict:
@@ -67,7 +76,7 @@ func (p *pass) act(ctx context.Context, step plan.Step) error {
 	case plan.Disown:
 		return p.disown(ctx, p.claims[s.Member])
 	}
-	return fmt.Errorf("unknown step %T", step)
+	return fmt.Errorf("unknown step %T", decision.Step)
 }
 
 func (p *pass) at(member string) remote.Member {
@@ -116,6 +125,7 @@ func (p *pass) disown(ctx context.Context, claim *corev1.PersistentVolumeClaim) 
 	free := claim.DeepCopy()
 	delete(free.Labels, v1alpha1.LabelCluster)
 	delete(free.Labels, v1alpha1.LabelMember)
+	delete(free.Labels, v1alpha1.LabelEpoch)
 	metav1.SetMetaDataLabel(&free.ObjectMeta, "quorate.io/left-by", p.resource.Name)
 	return p.client.Patch(ctx, free, client.MergeFrom(claim))
 }

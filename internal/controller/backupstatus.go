@@ -24,21 +24,6 @@ func backedUp(state plan.BackupState) metav1.ConditionStatus {
 	return truth(state == plan.BackedUp)
 }
 
-// restored gives no reason for a cluster that has nothing to do with a restore, or is still being created.
-func (p *pass) restored() (state metav1.ConditionStatus, reason, message string) {
-	origin, wish := p.record.Origin, p.renderer().RestoreWish()
-	switch {
-	case !p.record.Admitted || origin == nil && wish == "":
-		return "", "", ""
-	case origin == nil || wish != "" && wish != origin.Wish:
-		return metav1.ConditionFalse, "ClusterExisted", "spec.bootstrap.restore is not applied, since the cluster already had its data. " +
-			"To restore, create a cluster of another name"
-	case origin.Empty:
-		return metav1.ConditionFalse, "StartedEmpty", "the store held no backup and the restore is optional, so the cluster started empty"
-	}
-	return metav1.ConditionTrue, "Restored", "the cluster was created from " + origin.String()
-}
-
 // backupStatus keeps what was last known while the backup pod cannot say: that is when a person needs it.
 func (p *pass) backupStatus() *v1alpha1.BackupStatus {
 	last, report := p.memory.status.Backup, p.keeper.Report

@@ -3,6 +3,7 @@ package controller
 import (
 	"context"
 	"fmt"
+	"slices"
 
 	"golang.org/x/sync/errgroup"
 	appsv1 "k8s.io/api/apps/v1"
@@ -29,6 +30,8 @@ type objects struct {
 	secrets     map[string]*corev1.Secret
 	budgets     map[string]*policyv1.PodDisruptionBudget
 	deployments map[string]*appsv1.Deployment
+	// restores are the cluster's EtcdRestores that have not ended.
+	restores map[string]*v1alpha1.EtcdRestore
 
 	// reports are by the UID of the pod that gave them, so that none is credited to that pod's successor.
 	reports  map[types.UID]*cluster.Report
@@ -79,6 +82,7 @@ func (o *objects) loadParts(ctx context.Context, from source) error {
 		budgets     policyv1.PodDisruptionBudgetList
 		deployments appsv1.DeploymentList
 		recordMap   corev1.ConfigMap
+		restores    v1alpha1.EtcdRestoreList
 	)
 	group, ctx := errgroup.WithContext(ctx)
 	for _, list := range []client.ObjectList{&sets, &pods, &claims, &services, &secrets, &budgets, &deployments} {
@@ -87,12 +91,16 @@ func (o *objects) loadParts(ctx context.Context, from source) error {
 		})
 	}
 	group.Go(func() error { return client.IgnoreNotFound(from.Get(ctx, o.key(o.name().Record()), &recordMap)) })
+	group.Go(func() error { return from.List(ctx, &restores, client.InNamespace(o.resource.Namespace)) })
 	if err := group.Wait(); err != nil {
 		return err
 	}
 	o.sets, o.pods, o.claims = byName(sets.Items), byName(pods.Items), byName(claims.Items)
 	o.services, o.secrets, o.budgets = byName(services.Items), byName(secrets.Items), byName(budgets.Items)
 	o.deployments = byName(deployments.Items)
+	o.restores = byName(slices.DeleteFunc(restores.Items, func(r v1alpha1.EtcdRestore) bool {
+		return string(r.Spec.Cluster) != o.resource.Name || ended(&r)
+	}))
 	if o.recordMap = &recordMap; recordMap.UID == "" {
 		o.recordMap = nil
 	}

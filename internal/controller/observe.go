@@ -1,10 +1,12 @@
 package controller
 
 import (
+	"cmp"
 	"context"
 	"crypto/rand"
 	"fmt"
 	"slices"
+	"strconv"
 	"sync"
 	"time"
 
@@ -71,6 +73,9 @@ func (p *pass) observe(ctx context.Context, reader client.Reader) (cluster.Obser
 	if o.Spec, err = p.spec(o.Now); err != nil {
 		return o, err
 	}
+	if o.Requests, err = p.requests(ctx, reader); err != nil {
+		return o, err
+	}
 	for _, member := range p.memberNames() {
 		if o.Members[member], err = p.presence(ctx, reader, member); err != nil {
 			return o, err
@@ -85,6 +90,7 @@ func (p *pass) spec(now time.Time) (cluster.Spec, error) {
 	spec := cluster.Spec{
 		Replicas: int(wish.Replicas), Paused: wish.Paused, Hibernate: wish.Hibernate,
 		Ephemeral: wish.Storage.Ephemeral, Size: wish.Storage.Size.Value(),
+		Recover: wish.Repair.QuorumLoss == v1alpha1.Recover, KeepOldVolumes: wish.Repair.KeepOldVolumes.Duration,
 		ReplaceAfter: wish.Repair.ReplaceAfter.Duration, Revision: p.renderer().Revision(),
 		Edit: fmt.Sprint(p.resource.UID, "-", p.resource.Generation), Restore: p.renderer().RestoreWish(),
 		Backup: wish.Backup != nil, ChangeLog: wish.Backup != nil && wish.Backup.ChangeLogInterval.Duration > 0,
@@ -117,12 +123,16 @@ func membersOf[T client.Object](objects map[string]T) []string {
 }
 
 func (p *pass) presence(ctx context.Context, reader client.Reader, member string) (seen cluster.Presence, err error) {
-	seen.Set = setOf(p.sets[member])
+	if seen.Set = setOf(p.sets[member]); seen.Set != nil {
+		seen.Epoch = number(p.sets[member].Labels[v1alpha1.LabelEpoch])
+	}
 	seen.Service = p.services[member] != nil && p.services[member].DeletionTimestamp == nil
 	if pod := p.pod(member); pod != nil {
 		seen.Pod, seen.Report = podOf(pod), p.reports[pod.UID]
+		seen.Epoch = cmp.Or(seen.Epoch, number(pod.Labels[v1alpha1.LabelEpoch]))
 	}
 	if claim := p.claims[member]; claim != nil {
+		seen.Epoch = cmp.Or(seen.Epoch, number(claim.Labels[v1alpha1.LabelEpoch]))
 		if seen.Claim, err = p.claimOf(ctx, claim); err != nil {
 			return seen, err
 		}
@@ -173,6 +183,7 @@ func (p *pass) claimOf(ctx context.Context, claim *corev1.PersistentVolumeClaim)
 		Versions: cluster.Versions{
 			Target: versionIn(claim.Annotations, render.AnnotationVersion), Running: versionIn(claim.Annotations, render.AnnotationRunning),
 		},
+		Serving: number(claim.Annotations[render.AnnotationServing]),
 	}, err
 }
 
@@ -207,4 +218,9 @@ func (p *pass) classOf(ctx context.Context, claim *corev1.PersistentVolumeClaim)
 func versionIn(annotations map[string]string, key string) cluster.Version {
 	version, _ := cluster.ParseVersion(annotations[key]) // zero, which is unknown, if it was stripped
 	return version
+}
+
+func number(text string) int {
+	n, _ := strconv.Atoi(text) // zero, which is unknown, if it was stripped
+	return n
 }

@@ -47,7 +47,7 @@ func (r *reconciler) Reconcile(ctx context.Context, request ctrl.Request) (ctrl.
 	} else {
 		var result outcome
 		if result, err = p.run(ctx); err == nil {
-			err = p.report(ctx, result)
+			err = errors.Join(p.report(ctx, result), p.reportRestores(ctx, result))
 		}
 	}
 	if err != nil && !overtaken(err) {
@@ -89,7 +89,7 @@ func (p *pass) run(ctx context.Context) (outcome, error) {
 		result.Step = nil
 	}
 	if result.Step != nil {
-		result.stepErr = p.act(ctx, result.Step)
+		result.stepErr = p.act(ctx, result.Decision)
 	}
 	return result, nil
 }

@@ -100,6 +100,9 @@ func (p *pass) reportStep(result outcome) {
 	} else if err != nil {
 		kind, message = corev1.EventTypeWarning, fmt.Sprintf("failed: %s: %v", message, err)
 	}
+	if end, ends := result.Step.(plan.Conclude); ends && end.Failed {
+		kind = corev1.EventTypeWarning
+	}
 	if message == p.memory.announced {
 		return
 	}
@@ -136,7 +139,8 @@ func (p *pass) reportChanges(before, after v1alpha1.EtcdClusterStatus) {
 		if is.Reason == plan.BackupOnceDamaged {
 			news.kind = corev1.EventTypeWarning
 		}
-		if was == nil || was.Status != is.Status || was.Reason != is.Reason {
+		again := is.Type == v1alpha1.ConditionRestored && before.ClusterID != after.ClusterID
+		if was == nil || was.Status != is.Status || was.Reason != is.Reason || again {
 			p.announce(news.kind, is.Reason, is.Message)
 		}
 	}

@@ -26,8 +26,8 @@ import (
 )
 
 // +kubebuilder:rbac:groups=quorate.io,resources=etcdclusters,verbs=get;list;watch;patch
-// +kubebuilder:rbac:groups=quorate.io,resources=etcdbackups,verbs=get;list;watch
-// +kubebuilder:rbac:groups=quorate.io,resources=etcdclusters/status;etcdbackups/status,verbs=patch
+// +kubebuilder:rbac:groups=quorate.io,resources=etcdbackups;etcdrestores,verbs=get;list;watch
+// +kubebuilder:rbac:groups=quorate.io,resources=etcdclusters/status;etcdbackups/status;etcdrestores/status,verbs=patch
 // +kubebuilder:rbac:groups=quorate.io,resources=etcdclusters/finalizers,verbs=update
 // +kubebuilder:rbac:groups="",resources=services;secrets;persistentvolumeclaims,verbs=get;list;watch;create;patch;delete
 // +kubebuilder:rbac:groups="",resources=configmaps,verbs=get;list;watch;create;update;delete
@@ -101,6 +101,7 @@ func Setup(ctx context.Context, mgr ctrl.Manager, options Options) error {
 	loop := ctrl.NewControllerManagedBy(mgr).
 		For(&v1alpha1.EtcdCluster{}, builder.WithPredicates(predicate.GenerationChangedPredicate{})).
 		Watches(&corev1.Node{}, handler.EnqueueRequestsFromMapFunc(r.clustersOn), builder.WithPredicates(nodeChanges)).
+		Watches(&v1alpha1.EtcdRestore{}, handler.EnqueueRequestsFromMapFunc(clusterOfRestore), builder.WithPredicates(predicate.GenerationChangedPredicate{})).
 		WithOptions(controller.Options{MaxConcurrentReconciles: workers})
 	for _, kind := range parts() {
 		loop.Watches(kind, handler.EnqueueRequestsFromMapFunc(clusterOf))
@@ -116,6 +117,7 @@ func Setup(ctx context.Context, mgr ctrl.Manager, options Options) error {
 		}),
 		loop.Complete(r),
 		ctrl.NewControllerManagedBy(mgr).For(&v1alpha1.EtcdBackup{}).WithOptions(controller.Options{MaxConcurrentReconciles: workers / 8}).Complete(backupRequests{r}),
+		ctrl.NewControllerManagedBy(mgr).For(&v1alpha1.EtcdRestore{}).Complete(strayRestores{r.client}),
 		// A controller of its own, so that a deletion right after an edit never waits behind a pass.
 		ctrl.NewControllerManagedBy(mgr).Named("finalizer").For(&v1alpha1.EtcdCluster{}).Complete(finalizerKeeper{r.client}),
 	)

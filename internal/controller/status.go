@@ -53,7 +53,7 @@ func (p *pass) status(d plan.Decision, blind bool) v1alpha1.EtcdClusterStatus {
 	} else {
 		set(v1alpha1.ConditionRestored, state, reason, message)
 	}
-	status.Backup = p.backupStatus()
+	status.Backup, status.Recovery, status.LastRestore = p.backupStatus(), recoveryStatus(d.Summary.Recovery), p.lastRestore()
 	status.ClusterID, status.Version = idText(p.record.ClusterID), p.record.Versions.Running.String()
 	if size := p.record.VolumeSize; size > 0 {
 		status.VolumeSize = resource.NewQuantity(size, resource.BinarySI)
@@ -103,6 +103,8 @@ func availability(sum plan.Summary, blind bool) (state metav1.ConditionStatus, r
 		return metav1.ConditionFalse, reason, "the voters have quorum, but no pod is ready, so the client Service leads nowhere"
 	case plan.NotAdmitting:
 		return metav1.ConditionFalse, reason, "clients are let in once a majority votes"
+	case plan.Switching:
+		return metav1.ConditionFalse, reason, "clients are shut out until the new members take over"
 	case plan.Asleep:
 		return metav1.ConditionFalse, reason, "spec.hibernate is set"
 	default:

@@ -61,8 +61,8 @@ func (p *pass) chores(upkeep *plan.Upkeep, now time.Time) []chore {
 
 	budget, have := c.Budget(upkeep.Budget), p.budgets[p.resource.Name]
 	add(stageBudget, have == nil || !sameDigest(have, budget) || !equality.Semantic.DeepEqual(have.Spec, budget.Spec), p.applying(budget, have != nil))
-	addService(stageShared, c.ClientService())
-	addService(stageShared, c.HeadlessService())
+	addService(stageShared, c.ClientService(upkeep.Open))
+	addService(stageShared, c.HeadlessService(upkeep.Open))
 	for _, m := range upkeep.Members {
 		addService(stageMember, c.MemberService(m.Name))
 		if have := p.claims[m.Name]; m.ClaimSize > 0 {

@@ -17,40 +17,44 @@ import (
 
 var errLocked = bolterrors.ErrTimeout
 
-func (v Volume) checkDatabase(log raftLog, depth Depth) error {
+// database is how far a database has got: the index of the last entry applied to it, and its revision.
+type database struct {
+	applied  uint64
+	revision int64
+}
+
+func (v Volume) checkDatabase(log raftLog, depth Depth) (db database, err error) {
 	// etcd mends these two by itself: it installs a database that the leader sent,
 	// and rebuilds a missing one from a log that goes back far enough.
 	if _, err := os.Stat(filepath.Join(v.snapDir(), fmt.Sprintf("%016x.snap.db", log.snapshotIndex))); err == nil {
-		return nil
+		return db, nil
 	}
-	var applied uint64
 	switch info, err := os.Stat(v.dbPath()); {
 	case errors.Is(err, fs.ErrNotExist), err == nil && info.Size() == 0:
 	case err != nil:
-		return err
+		return db, err
 	default:
-		if applied, err = readDatabase(v.dbPath(), info.Size(), depth); err != nil {
+		if db, err = readDatabase(v.dbPath(), info.Size(), depth); err != nil {
 			// A failing device also shows as a fault in the mapping. Reading the file tells the two apart.
-			return errors.Join(err, readThrough(v.dbPath()))
+			return db, errors.Join(err, readThrough(v.dbPath()))
 		}
 	}
-	if applied > log.lastIndex {
+	if db.applied > log.lastIndex {
 		// Started like this, etcd stays up with green probes and serves nothing.
-		return fmt.Errorf("it has applied entry %d, and the log ends at %d", applied, log.lastIndex)
+		return db, fmt.Errorf("it has applied entry %d, and the log ends at %d", db.applied, log.lastIndex)
 	}
-	if depth == Thorough && applied < log.snapshotIndex {
-		return fmt.Errorf("it ends at entry %d, and the log starts at %d", applied, log.snapshotIndex)
+	if depth == Thorough && db.applied < log.snapshotIndex {
+		return db, fmt.Errorf("it ends at entry %d, and the log starts at %d", db.applied, log.snapshotIndex)
 	}
-	return nil
+	return db, nil
 }
 
-// readDatabase returns the index of the last entry applied to the database.
-func readDatabase(path string, size int64, depth Depth) (applied uint64, err error) {
+func readDatabase(path string, size int64, depth Depth) (found database, err error) {
 	defer recoverInto(&err)
 	defer debug.SetPanicOnFault(debug.SetPanicOnFault(true))
 	db, err := bolt.Open(path, 0, &bolt.Options{ReadOnly: true, Timeout: time.Second})
 	if err != nil {
-		return 0, err
+		return found, err
 	}
 	defer db.Close() //nolint:errcheck // it is open for reading only
 	err = db.View(func(tx *bolt.Tx) error {
@@ -59,7 +63,12 @@ func readDatabase(path string, size int64, depth Depth) (applied uint64, err err
 		}
 		if meta := tx.Bucket([]byte("meta")); meta != nil {
 			if index := meta.Get([]byte("consistent_index")); len(index) == 8 {
-				applied = binary.BigEndian.Uint64(index)
+				found.applied = binary.BigEndian.Uint64(index)
+			}
+		}
+		if keys := tx.Bucket([]byte("key")); keys != nil {
+			if last, _ := keys.Cursor().Last(); len(last) >= 8 {
+				found.revision = int64(binary.BigEndian.Uint64(last))
 			}
 		}
 		if depth == Quick {
@@ -69,7 +78,7 @@ func readDatabase(path string, size int64, depth Depth) (applied uint64, err err
 			return bucket.ForEach(func(_, _ []byte) error { return nil })
 		})
 	})
-	return applied, err
+	return found, err
 }
 
 func readThrough(path string) error {

@@ -35,10 +35,14 @@ func (v Volume) Inspect(depth Depth) cluster.Disk {
 	if log.clusterID != disk.Identity.ClusterID || log.memberID != disk.Identity.MemberID {
 		return verdict(cluster.DiskForeign, fmt.Sprintf("its log is that of member %s of cluster %s", log.memberID, log.clusterID))
 	}
-	if err := v.checkDatabase(log, depth); err != nil {
+	db, err := v.checkDatabase(log, depth)
+	if err != nil {
 		return failed("its database", err)
 	}
-	disk.LastTerm, disk.LastIndex = log.lastTerm, log.lastIndex
+	if disk.Final, err = v.fenced(); err != nil {
+		return failed("its tombstone", err)
+	}
+	disk.LastTerm, disk.LastIndex, disk.Revision = log.lastTerm, log.lastIndex, db.revision
 	return disk
 }
 

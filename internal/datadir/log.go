@@ -8,6 +8,7 @@ import (
 
 	"go.etcd.io/etcd/api/v3/etcdserverpb"
 	"go.etcd.io/etcd/server/v3/storage/wal"
+	"go.etcd.io/etcd/server/v3/storage/wal/walpb"
 	"go.uber.org/zap"
 
 	"github.com/quorate-io/quorate/internal/cluster"
@@ -27,14 +28,10 @@ func readLog(dir string) (_ raftLog, err error) {
 	if err := checkReadable(dir); err != nil {
 		return raftLog{}, err
 	}
-	snapshots, err := wal.ValidSnapshotEntries(zap.NewNop(), dir)
+	snapshot, err := lastSnapshot(dir)
 	if err != nil {
 		return raftLog{}, err
 	}
-	if len(snapshots) == 0 {
-		return raftLog{}, errors.New("it has no beginning")
-	}
-	snapshot := snapshots[len(snapshots)-1]
 	w, err := wal.OpenForRead(zap.NewNop(), dir, snapshot)
 	if err != nil {
 		return raftLog{}, err
@@ -59,6 +56,17 @@ func readLog(dir string) (_ raftLog, err error) {
 		return raftLog{}, fmt.Errorf("it is cut short at entry %d", log.lastIndex)
 	}
 	return log, nil
+}
+
+func lastSnapshot(dir string) (walpb.Snapshot, error) {
+	snapshots, err := wal.ValidSnapshotEntries(zap.NewNop(), dir)
+	if err != nil {
+		return walpb.Snapshot{}, err
+	}
+	if len(snapshots) == 0 {
+		return walpb.Snapshot{}, errors.New("it has no beginning")
+	}
+	return snapshots[len(snapshots)-1], nil
 }
 
 func checkReadable(dir string) error {

@@ -41,7 +41,7 @@ func (s *situation) chooseSeed() verdict {
 		if v := s.awaitData(); v.outlook != Settled {
 			return v
 		}
-		origin = s.restoreReport().Prepared
+		origin = s.prepared()
 	}
 	seed := s.members.first(func(m *member) bool { return m.grantable() && s.current(m) && s.unfit(m) == "" })
 	if seed == nil {
@@ -86,6 +86,11 @@ func admit(s *situation) verdict {
 	if s.record.Admitted {
 		return verdict{}
 	}
+	return s.barToAdmission().or(
+		do(s.save(func(r *cluster.Record) { r.Admitted = true }), "Admitting", "a majority votes, and clients are let in"))
+}
+
+func (s *situation) barToAdmission() verdict {
 	for _, retired := range s.record.Retired {
 		if pod := s.Members[retired.Name].Pod; pod != nil && !pod.Terminating {
 			return wait("Creating", "waiting for the pod of "+retired.Name+" to go")
@@ -98,5 +103,5 @@ func admit(s *situation) verdict {
 	if need := cluster.Majority(s.Spec.Replicas); len(s.firm()) < need {
 		return wait("Creating", fmt.Sprintf("clients are let in once %d of %d members vote", need, s.Spec.Replicas))
 	}
-	return do(s.save(func(r *cluster.Record) { r.Admitted = true }), "Admitting", "a majority votes, and clients are let in")
+	return verdict{}
 }

@@ -23,6 +23,14 @@ func (m *member) hasID(id cluster.ID) bool {
 	return m.ID == id || m.serves() && m.Report.Disk.Identity.MemberID == id
 }
 
+// listedID is the member's ID by etcd's list or, where that does not say, by the record.
+func (m *member) listedID() cluster.ID {
+	if m.peer != nil {
+		return m.peer.ID
+	}
+	return m.ID
+}
+
 func (m *member) answers() bool { return m.Report != nil && m.Report.Etcd != nil }
 
 // hasQuorum reports whether the member is a voter in a cluster with quorum, whichever cluster that is.
@@ -70,7 +78,23 @@ func (m *member) disk(state cluster.DiskState) bool {
 func (m *member) granted() bool { return m.Report != nil && m.Report.Process.Granted }
 
 // grantable is a member whose agent waits on a blank disk.
-func (m *member) grantable() bool { return m.disk(cluster.DiskBlank) && !m.granted() && m.hasPod() }
+func (m *member) grantable() bool {
+	return m.disk(cluster.DiskBlank) && !m.granted() && !m.fenced() && m.hasPod()
+}
+
+// fenced is a member whose agent will not start etcd again.
+func (m *member) fenced() bool { return m.Report != nil && m.Report.Fence != "" }
+
+// revision is the highest that the member is known to have reached.
+func (m *member) revision() int64 {
+	switch {
+	case m.Report == nil || m.foreign():
+		return 0
+	case m.answers():
+		return max(m.Report.Etcd.Revision, m.Report.Disk.Revision)
+	}
+	return m.Report.Disk.Revision
+}
 
 // steady reports whether the member's pod has shown that it can run etcd.
 func (m *member) steady() bool {
@@ -149,7 +173,7 @@ func (m *member) spoiled() string {
 		return "its volume holds the data of cluster " + m.Report.Disk.Identity.ClusterID.String()
 	case m.disk(cluster.DiskDamaged):
 		return "its volume is damaged: " + m.Report.Disk.Cause
-	case m.disk(cluster.DiskSound) && m.peer != nil && m.Report.Disk.Identity.MemberID != m.peer.ID:
+	case m.disk(cluster.DiskSound) && m.listedID() != 0 && m.Report.Disk.Identity.MemberID != m.listedID():
 		return "its volume holds the data of the removed member " + m.Report.Disk.Identity.MemberID.String()
 	case m.Ephemeral || m.serves():
 		return ""

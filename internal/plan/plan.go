@@ -16,8 +16,10 @@ var rules = []func(*situation) verdict{
 	learn,         // write down what etcd and the disks have shown
 	dismantle,     // delete the pod and Service of a retired member
 	chooseVersion, // move the target version as far as etcd's rules allow, after a snapshot
+	answer,        // end the EtcdRestores that are done, or cannot be
 	hibernate,     // stop here while the cluster is to sleep
 	revive,        // bring a corrected spec to members that are down
+	succeed,       // replace the epoch, on request or on a proven loss; from the fence on, stop here
 	found,         // start a new cluster from one seed, empty or on restored data
 	giveWay,       // free a node for a voter that quorum needs
 	awaitQuorum,   // stop here while the member list cannot be read
@@ -36,6 +38,11 @@ var rules = []func(*situation) verdict{
 	roll,    // restart one voter on the current spec
 	release, // let go of retired members' volumes
 	watch,   // name whatever else keeps the cluster from being whole
+}
+
+// successorRules build the next epoch as a new cluster is built, up to where clients would be let in.
+var successorRules = []func(*situation) verdict{
+	learn, dismantle, revive, found, giveWay, awaitQuorum, discard, rejoin, follow, enlist, requeue, join, shrink, roll, release, watch,
 }
 
 // Decision is the outcome of one pass.
@@ -68,7 +75,7 @@ const (
 // Next decides one pass from its observation and the timers of the pass before.
 func Next(o cluster.Observation, timers Timers) Decision {
 	s := assess(o, timers)
-	v := s.decide()
+	v := s.decide(rules)
 	d := Decision{Step: v.step, Reason: v.reason, Message: v.message, Outlook: v.outlook, Summary: s.summary()}
 	switch {
 	case o.Spec.Paused && v.outlook == Settled:
@@ -84,7 +91,7 @@ func Next(o cluster.Observation, timers Timers) Decision {
 }
 
 // decide returns the first step. With none, it returns the first reason for a person to act, else the first wait.
-func (s *situation) decide() verdict {
+func (s *situation) decide(rules []func(*situation) verdict) verdict {
 	var pending verdict
 	for _, rule := range rules {
 		v := rule(s)

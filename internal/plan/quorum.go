@@ -1,7 +1,6 @@
 package plan
 
 import (
-	"cmp"
 	"fmt"
 	"strings"
 
@@ -45,33 +44,57 @@ func awaitQuorum(s *situation) verdict {
 	voters := s.presumedVoters()
 	var losses, absences []string
 	for _, m := range voters {
-		if cause := m.lost(); cause != "" {
+		if cause := m.gone(); cause != "" {
 			losses = append(losses, m.Name+": "+cause)
-		} else if m.Stranded {
-			losses = append(losses, m.Name+": its Node is deleted")
 		} else if health, detail := s.health(m); health != NoQuorum {
 			absences = append(absences, m.Name+": "+detail)
 		}
 	}
 	need := cluster.Majority(len(voters))
-	if s.record.Admitted && len(voters)-len(losses) < need {
-		giveUp := "the data"
-		if survivors := voters.where(func(m *member) bool { return m.lost() == "" && !m.Stranded }); len(survivors) > 0 {
-			giveUp = fmt.Sprintf("the data, also what %s may still hold,", survivors)
-		}
+	if s.quorumLost() {
 		return stall("QuorumLost", fmt.Sprintf(
-			"quorum needs %d of %d voters, and %d have lost their data (%s). No empty cluster is founded in its place, "+
-				"and nothing is erased. The cluster serves again if the volumes come back. To give up %s and %s, run: %s",
-			need, len(voters), len(losses), strings.Join(losses, "; "), giveUp, s.freshStart(), s.eraseCommand())).andStop()
+			"quorum needs %d of %d voters, and %d are gone (%s). No empty cluster is founded in its place, and nothing is erased. %s",
+			need, len(voters), len(losses), strings.Join(losses, "; "), s.wayOut())).andStop()
 	}
-	if v := s.troubleOf(s.members.where(func(m *member) bool { return m.lost() == "" && !m.Stranded })); v.outlook == Stalled {
-		return v.andStop()
+	v := s.troubleOf(s.members.where(func(m *member) bool { return m.gone() == "" }))
+	if v.outlook != Stalled {
+		v = wait("AwaitingQuorum", fmt.Sprintf("waiting for %d of %d voters to reach each other", need, len(voters)))
+		if causes := append(losses, absences...); len(causes) > 0 {
+			v.message += " (" + strings.Join(causes, "; ") + ")"
+		}
 	}
-	message := fmt.Sprintf("waiting for %d of %d voters to reach each other", need, len(voters))
-	if causes := append(losses, absences...); len(causes) > 0 {
-		message += " (" + strings.Join(causes, "; ") + ")"
+	if s.recovery() != nil {
+		v.message += ". It waits however long. " + s.wayOut()
 	}
-	return wait("AwaitingQuorum", message).andStop()
+	return v.andStop()
+}
+
+// gone returns why a voter is not expected back, or nothing.
+func (m *member) gone() string {
+	switch {
+	case m.lost() != "":
+		return m.lost()
+	case m.fenced():
+		return "it is fenced"
+	case m.Stranded:
+		return "its Node is deleted"
+	}
+	return ""
+}
+
+// quorumLost reports whether too few voters are expected back.
+func (s *situation) quorumLost() bool {
+	return s.tooFewWithout(func(m *member) bool { return m.gone() != "" })
+}
+
+// lossProven leaves out deleted Nodes, whose machines may be running still.
+func (s *situation) lossProven() bool {
+	return s.tooFewWithout(func(m *member) bool { return m.lost() != "" || m.fenced() })
+}
+
+func (s *situation) tooFewWithout(gone func(*member) bool) bool {
+	voters := s.presumedVoters()
+	return s.record.Admitted && len(voters.except(gone)) < cluster.Majority(len(voters))
 }
 
 // presumedVoters are the voters by etcd's list or, when that cannot be read, by the record.
@@ -79,28 +102,13 @@ func (s *situation) presumedVoters() members {
 	if s.witness != nil {
 		return s.voters
 	}
+	return s.recordedVoters()
+}
+
+func (s *situation) recordedVoters() members {
 	return s.members.except(func(m *member) bool {
 		// A rebuilt record marks no member as fresh, but gives an ID to each that etcd lists.
 		unlisted := s.record.ClusterID != 0 && m.ID == 0 && !m.disk(cluster.DiskSound)
-		return m.Fresh || unlisted
+		return m.Fresh || m.Unseated || unlisted
 	})
-}
-
-// freshStart says what follows once the cluster is erased.
-func (s *situation) freshStart() string {
-	switch {
-	case s.Spec.Restore != "":
-		return "restore what spec.bootstrap.restore names (check its target first)"
-	case s.Spec.Backup:
-		return "start empty or, if you first set spec.bootstrap.restore to {}, from the latest backup"
-	}
-	return "start empty"
-}
-
-// eraseCommand deletes the claims first, or upkeep would bring the StatefulSets back in between.
-func (s *situation) eraseCommand() string {
-	if s.Spec.Ephemeral {
-		return s.kubectl("delete "+cmp.Or(s.Spec.Owner, "etcdclusters.quorate.io "+s.Name.Name)) + ", and apply it again"
-	}
-	return s.kubectl("delete pvc,statefulset,configmap --wait=false -l quorate.io/cluster=" + s.Name.Name)
 }

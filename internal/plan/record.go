@@ -2,24 +2,28 @@ package plan
 
 import (
 	"fmt"
+	"maps"
 	"slices"
 
 	"github.com/quorate-io/quorate/internal/cluster"
 )
 
 // create writes a cluster's first record. If volumes exist, the record was lost, and they may hold acknowledged
-// writes: the cluster counts as admitted, so that it is never founded anew.
+// writes: the cluster counts as admitted, so that it is never founded anew. A record of a past epoch is as good as lost.
 func create(s *situation) verdict {
-	if s.Record != nil {
+	if s.Record != nil && s.record.Epoch >= s.claimedEpoch() {
 		return verdict{}
 	}
-	record := cluster.Record{Format: cluster.RecordFormat, Epoch: 1}
-	for _, name := range s.unrecorded() {
+	record := cluster.Record{Format: cluster.RecordFormat, Epoch: max(1, s.claimedEpoch(), s.ephemeralEpoch())}
+	for _, name := range slices.Sorted(maps.Keys(s.Members)) {
 		p := s.Members[name]
 		if !holdsData(p) {
 			continue
 		}
 		record.Admitted = true
+		if !inEpoch(p, record.Epoch) {
+			continue
+		}
 		record.Members = append(record.Members, entryFor(name, p))
 		if versions := versionsOf(p); versions.Target.Compare(record.Versions.Target) > 0 {
 			record.Versions = versions
@@ -30,10 +34,32 @@ func create(s *situation) verdict {
 	}
 	if record.Admitted {
 		return do(Save{Record: record}, "RebuildingRecord",
-			fmt.Sprintf("the record is missing, and is rebuilt from %d members' volumes", len(record.Members)))
+			fmt.Sprintf("the record is missing or of a past epoch, and is rebuilt from %d members' volumes", len(record.Members)))
 	}
 	return do(Save{Record: record}, "Creating", "creating a new cluster on etcd "+record.Versions.Target.String())
 }
+
+// claimedEpoch is the last epoch that the claims know to have served.
+func (s *situation) claimedEpoch() (epoch int) {
+	for _, p := range s.Members {
+		if p.Claim != nil && holdsData(p) {
+			epoch = max(epoch, p.Claim.Serving)
+		}
+	}
+	return epoch
+}
+
+// ephemeralEpoch is the oldest that has an ephemeral member. An epoch serves only once the last one's StatefulSets are gone.
+func (s *situation) ephemeralEpoch() (epoch int) {
+	for _, p := range s.Members {
+		if p.Set != nil && p.Set.Ephemeral && (epoch == 0 || p.Epoch < epoch) {
+			epoch = p.Epoch
+		}
+	}
+	return epoch
+}
+
+func inEpoch(p cluster.Presence, epoch int) bool { return p.Epoch == 0 || p.Epoch == epoch }
 
 // holdsData counts a StatefulSet too: its pod may still hold a deleted claim, and a claim that is gone may be restored.
 func holdsData(p cluster.Presence) bool { return p.Set != nil || p.Claim != nil && !p.Claim.Deleted }
@@ -53,7 +79,7 @@ func versionsOf(p cluster.Presence) cluster.Versions {
 func (s *situation) unrecorded() []string {
 	var names []string
 	for name := range s.Members {
-		if s.record.Member(name) == nil && !s.record.IsRetired(name) {
+		if !s.record.Knows(name) {
 			names = append(names, name)
 		}
 	}
@@ -66,6 +92,8 @@ func (s *situation) unrecorded() []string {
 func adopt(s *situation) verdict {
 	for _, name := range s.unrecorded() {
 		switch p := s.Members[name]; {
+		case holdsData(p) && s.record.Admitted && !inEpoch(p, s.record.Epoch):
+			return do(s.save(func(r *cluster.Record) { r.Shelve(name, s.Now) }), "Retiring", name+" is of another epoch, and is retired")
 		case holdsData(p) && s.record.Admitted:
 			return s.adopting(entryFor(name, p), "has a volume")
 		case !holdsData(p) && p.Service:
@@ -104,18 +132,22 @@ func learn(s *situation) verdict {
 	if s.witness == nil {
 		return verdict{}
 	}
+	var changed bool
 	save := s.save(func(r *cluster.Record) {
-		for _, m := range s.voters {
+		for _, m := range s.members {
 			entry := r.Member(m.Name)
-			entry.ID, entry.Fresh = m.peer.ID, false
+			if entry.Unseated = !m.votes() && !m.Fresh; m.votes() {
+				entry.ID, entry.Fresh = m.peer.ID, false
+			}
 		}
-		r.Versions.Running = s.runningVersion()
+		r.Strangers, r.Versions.Running = s.seats()-len(s.voters), s.runningVersion()
 		if s.voters.all(func(m *member) bool { return m.Ephemeral || m.Claim != nil && m.Claim.Capacity >= s.Spec.Size }) {
 			r.VolumeSize = s.size()
 		}
+		changed = !slices.Equal(r.Members, s.record.Members) ||
+			r.Strangers != s.record.Strangers || r.Versions != s.record.Versions || r.VolumeSize != s.record.VolumeSize
 	})
-	if r := save.Record; slices.Equal(r.Members, s.record.Members) &&
-		r.Versions == s.record.Versions && r.VolumeSize == s.record.VolumeSize {
+	if !changed {
 		return verdict{}
 	}
 	save.Routine = true
@@ -133,7 +165,7 @@ func (s *situation) learnIdentity() verdict {
 			continue
 		}
 		return do(s.save(func(r *cluster.Record) {
-			r.Epoch, r.Token, r.ClusterID = identity.Epoch, identity.Token, identity.ClusterID
+			r.Token, r.ClusterID = identity.Token, identity.ClusterID
 			// Every ID on the list counts as given out, so that none is granted a second time.
 			for _, peer := range m.Report.Etcd.Peers {
 				if name, ours := s.Name.MemberAt(peer.URL); ours && r.Member(name) != nil {

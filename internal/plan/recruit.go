@@ -76,7 +76,7 @@ func (s *situation) enlisting(n int, replaces string) (Save, members) {
 	save := s.save(func(r *cluster.Record) {
 		for i := 0; len(enlisted) < n; i++ {
 			name := s.Name.NewMember(s.Entropy + strconv.Itoa(i))
-			if _, exists := s.Members[name]; exists || r.Member(name) != nil || r.IsRetired(name) {
+			if _, exists := s.Members[name]; exists || r.Knows(name) || s.prior != nil && s.prior.record.Knows(name) {
 				continue
 			}
 			entry := cluster.Member{Name: name, Ephemeral: s.Spec.Ephemeral, Fresh: true, Replaces: replaces}
@@ -121,6 +121,8 @@ func (s *situation) unfit(m *member) string {
 	switch {
 	case m.spoiled() != "":
 		return m.spoiled()
+	case m.fenced():
+		return "it is fenced"
 	case m.peer == nil && (m.disk(cluster.DiskSound) || m.ID != 0 && !blank):
 		return "it is not on etcd's member list"
 	case m.peer != nil && blank && m.ID == m.peer.ID && m.Volume != m.Report.Disk.Volume:

@@ -1,6 +1,7 @@
 package plan
 
 import (
+	"cmp"
 	"fmt"
 	"strings"
 
@@ -18,6 +19,24 @@ func (s *situation) restoreReport() *cluster.RestoreReport {
 	return nil
 }
 
+// prepared returns the data that the restore pod has ready, or nil.
+func (s *situation) prepared() *cluster.Origin {
+	if r := s.restoreReport(); r != nil {
+		return r.Prepared
+	}
+	return nil
+}
+
+// dataBars reports whether a version cannot open the data that is ready, and dataNeeds whether it can where the target cannot.
+func (s *situation) dataBars(version cluster.Version) bool {
+	origin := cmp.Or(s.prepared(), s.record.Origin)
+	return origin != nil && origin.Version.Minor > version.Minor
+}
+
+func (s *situation) dataNeeds(version cluster.Version) bool {
+	return s.dataBars(s.record.Versions.Target) && !s.dataBars(version)
+}
+
 // awaitData holds back a restore until its data is fetched and verified, so that no failure gives an empty cluster.
 func (s *situation) awaitData() verdict {
 	r := s.restoreReport()
@@ -30,7 +49,7 @@ func (s *situation) awaitData() verdict {
 		return s.helperStall("the restore fails: ", r.Trouble)
 	case r.Activity != "":
 		return wait("Restoring", "the restore pod is "+r.Activity)
-	case r.Prepared.Version.Minor > s.record.Versions.Target.Minor:
+	case s.dataBars(s.record.Versions.Target):
 		return stall("VersionRefused", fmt.Sprintf("the backup was written by etcd 3.%d, and %s cannot open it. Set spec.version. %s",
 			r.Prepared.Version.Minor, s.record.Versions.Target, s.mendSpec()))
 	}
@@ -50,7 +69,7 @@ func (s *situation) staleOrigin() string {
 	case origin == nil || origin.Wish != s.Spec.Restore:
 		return "bootstrap.restore has changed"
 	case s.record.ClusterID == 0 && r != nil && r.Prepared != nil && *r.Prepared != *origin:
-		return "the store holds other data by now"
+		return "the restore pod has other data by now"
 	}
 	return ""
 }

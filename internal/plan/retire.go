@@ -40,9 +40,10 @@ func release(s *situation) verdict {
 				save.Routine = true
 				return do(save, "Retiring", name+" is dropped from the record")
 			}
-		case retired.Hold == cluster.HoldNot, retired.Hold == cluster.HoldUntilWhole && restored:
+		case retired.Hold == cluster.HoldNot, retired.Hold == cluster.HoldUntilWhole && restored,
+			retired.Hold == cluster.HoldAWhile && restored && s.Now.Sub(retired.Since) >= s.Spec.KeepOldVolumes:
 			return do(Release{Member: name}, "ReleasingVolume", "the claim of the retired member "+name+" is deleted")
-		case restored:
+		case retired.Hold == cluster.HoldForever && restored:
 			return do(Disown{Member: name}, "KeepingVolume", "the claim "+name+" may hold data that is not this cluster's, "+
 				"so it is left as it is. If you do not need it: "+s.kubectl("delete pvc "+name))
 		}

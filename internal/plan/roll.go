@@ -127,7 +127,7 @@ func (s *situation) mendSpec() string {
 // hibernate leaves a sleeping cluster alone but for its templates, so that it wakes on the current spec.
 // Upkeep stops and starts the pods.
 func hibernate(s *situation) verdict {
-	if !s.Spec.Hibernate {
+	if !s.Spec.Hibernate || s.next != nil {
 		return verdict{}
 	}
 	if !s.hibernating() {
@@ -143,5 +143,5 @@ func hibernate(s *situation) verdict {
 }
 
 func (s *situation) hibernating() bool {
-	return s.Spec.Hibernate && !s.members.some(func(m *member) bool { return m.Ephemeral || m.endsWithPod() })
+	return s.Spec.Hibernate && s.record.Succession == nil && !s.members.some(func(m *member) bool { return m.Ephemeral || m.endsWithPod() })
 }

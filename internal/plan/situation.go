@@ -20,6 +20,9 @@ type situation struct {
 	voters, learners, recruits members
 	strangers                  []cluster.Peer
 
+	// next is the epoch in the making, if there is one. Its prior is this one.
+	next, prior *situation
+
 	timers Timers
 }
 
@@ -39,6 +42,10 @@ func assess(o cluster.Observation, before Timers) *situation {
 	}
 	s.matchPeers()
 	s.runTimers(before)
+	if s.record.Succession != nil {
+		s.next = s.assessNext(before)
+	}
+	s.runClusterTimers(before)
 	return s
 }
 
@@ -106,7 +113,9 @@ func (s *situation) size() int64 { return max(s.Spec.Size, s.record.VolumeSize) 
 // save is the step that writes the record as edit leaves it.
 func (s *situation) save(edit func(*cluster.Record)) Save {
 	record := s.record.Clone()
-	edit(&record)
+	if edit(&record); s.prior != nil {
+		return s.prior.save(func(r *cluster.Record) { r.Succession.Next = record })
+	}
 	return Save{Record: record}
 }
 
@@ -152,12 +161,14 @@ func (ms members) highest(score func(*member) int) *member {
 	return slices.MaxFunc(ms, func(a, b *member) int { return score(a) - score(b) })
 }
 
-func (ms members) String() string {
+func (ms members) String() string { return strings.Join(ms.names(), ", ") }
+
+func (ms members) names() []string {
 	names := make([]string, len(ms))
 	for i, m := range ms {
 		names[i] = m.Name
 	}
-	return strings.Join(names, ", ")
+	return names
 }
 
 // rank scores a list of preferences, the first weighing more than all that follow.

@@ -5,13 +5,18 @@ import "github.com/quorate-io/quorate/internal/cluster"
 // Step is one action. The operator may crash after any step, and the next pass carries on from what it then sees.
 type Step interface{ step() }
 
-// Steps on the record.
+// Steps on the record, and on the user's requests.
 type (
 	// Save writes the record, if it has not changed since it was observed.
 	Save struct {
 		Record cluster.Record
 		// Routine is true for bookkeeping that is not worth an Event.
 		Routine bool
+	}
+	// Conclude ends the named EtcdRestores, with the decision's reason and message.
+	Conclude struct {
+		Requests []string
+		Failed   bool
 	}
 )
 
@@ -26,6 +31,8 @@ type (
 	Withdraw struct{ Member string }
 	// Halt withdraws a member and stops its etcd, for cluster.WithdrawalLease.
 	Halt struct{ Member string }
+	// Fence stops members for good, all at once.
+	Fence struct{ Members []string }
 )
 
 // Orders to the backup pod and the restore pod.
@@ -82,6 +89,8 @@ type (
 )
 
 func (Save) step()            {}
+func (Conclude) step()        {}
+func (Fence) step()           {}
 func (Grant) step()           {}
 func (Withdraw) step()        {}
 func (Halt) step()            {}

@@ -1,6 +1,7 @@
 package plan
 
 import (
+	"cmp"
 	"fmt"
 
 	"github.com/quorate-io/quorate/internal/cluster"
@@ -15,6 +16,8 @@ type Summary struct {
 	// Crowding says which voters share a node or a zone that they need not share, or is empty.
 	Crowding string
 	Backup   BackupSummary
+	// Recovery is nil unless one is on offer.
+	Recovery *Recovery
 }
 
 // Availability says whether clients are served. Its values are the reasons of conditions.
@@ -26,6 +29,8 @@ const (
 	NotAdmitting Availability = "Creating"
 	Inquorate    Availability = "NoQuorum"
 	Asleep       Availability = "Hibernated"
+	// Switching is a cluster whose old epoch is fenced, and whose new one does not serve yet.
+	Switching Availability = "Switching"
 	// NoEndpoints is a cluster with quorum, of which no pod is ready, so that the client Service leads nowhere.
 	NoEndpoints Availability = "NoReadyPod"
 	// OutOfReach is a cluster whose pods are ready and whose agents the operator cannot reach.
@@ -73,11 +78,18 @@ func (s *situation) summary() Summary {
 		Serving:      len(s.voters.where((*member).serves)),
 		Crowding:     s.crowding(),
 		Backup:       s.backupSummary(),
+		Recovery:     s.recovery(),
 		Members:      make([]MemberSummary, len(s.members)),
 	}
 	for i, m := range s.members {
 		health, detail := s.health(m)
 		sum.Members[i] = MemberSummary{Name: m.Name, ID: m.ID, Role: s.role(m), Health: health, Detail: detail}
+	}
+	if s.next != nil {
+		for _, m := range s.next.members {
+			health, detail := s.next.health(m)
+			sum.Members = append(sum.Members, MemberSummary{Name: m.Name, ID: m.ID, Role: Recruit, Health: health, Detail: cmp.Or(detail, "it is of the next epoch")})
+		}
 	}
 	return sum
 }
@@ -89,6 +101,8 @@ func (s *situation) availability() Availability {
 		return Asleep
 	case !s.record.Admitted:
 		return NotAdmitting
+	case !s.open():
+		return Switching
 	case !s.members.some((*member).ready) && s.voters.some(func(m *member) bool { return s.lasted(m, beingUnready, settleTime/2) }):
 		return NoEndpoints
 	case s.witness != nil || s.record.ClusterID == 0 && s.members.some((*member).hasQuorum):
@@ -103,7 +117,7 @@ func (s *situation) role(m *member) Role {
 	switch {
 	case m.leads():
 		return Leader
-	case m.votes() || s.witness == nil && !m.Fresh:
+	case m.votes() || s.witness == nil && !m.Fresh && !m.Unseated:
 		return Voter
 	case m.peer != nil:
 		return Learner
@@ -126,6 +140,8 @@ func (s *situation) health(m *member) (Health, string) {
 		return Lost, m.lost()
 	case m.spoiled() != "":
 		return Lost, m.spoiled()
+	case m.fenced() || s.fencing() && m.Set == nil:
+		return Stopped, "it is fenced"
 	case m.Pod == nil && s.hibernating():
 		return Stopped, "it hibernates"
 	case m.troubled():

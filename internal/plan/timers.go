@@ -26,7 +26,19 @@ const (
 	beingTooSmall
 	beingLost
 	beingUnready
+
+	// The states of the cluster as a whole, and of a request.
+	beingInquorate
+	beingBeyondRepair
+	beingFenced
+	beingUndecided
+	beingKeptFromStore
+	beingKeptFromSurvivor
+	beingAsked
 )
+
+// everyone stands for the cluster in the timers.
+var everyone = &member{Member: cluster.Member{Name: "the cluster"}}
 
 // readyAllowance is how long a pod may stay unready while its etcd serves, before that counts as trouble.
 const readyAllowance = time.Minute
@@ -63,6 +75,29 @@ func (s *situation) runTimers(before Timers) {
 	}
 }
 
+func (s *situation) runClusterTimers(before Timers) {
+	u := s.record.Succession
+	down := s.witness == nil && s.record.Admitted && !s.hibernating()
+	for _, t := range [...]struct {
+		state timedState
+		holds bool
+	}{
+		{beingInquorate, down},
+		{beingBeyondRepair, down && s.lossProven()},
+		{beingFenced, s.fencing()},
+		{beingUndecided, u != nil && u.Phase == cluster.Fenced && u.Source == nil},
+		{beingKeptFromStore, u != nil && s.storeTrouble() != nil},
+		{beingKeptFromSurvivor, s.survivor() != nil && s.survivor().Report == nil && !s.dataSecured()},
+	} {
+		if t.holds {
+			s.keepTimer(before, timer{everyone.Name, t.state})
+		}
+	}
+	for _, r := range s.Requests {
+		s.keepTimer(before, timer{r.UID, beingAsked})
+	}
+}
+
 func (s *situation) keepTimer(before Timers, key timer) {
 	if s.timers == nil {
 		s.timers = Timers{}
@@ -89,6 +124,10 @@ func (s *situation) away(m *member) bool {
 
 // lasted reports whether the member has been in the state for d or longer.
 func (s *situation) lasted(m *member, state timedState, d time.Duration) bool {
-	since, running := s.timers[timer{m.Name, state}]
+	return s.ran(timer{m.Name, state}, d)
+}
+
+func (s *situation) ran(t timer, d time.Duration) bool {
+	since, running := s.timers[t]
 	return running && s.Now.Sub(since) >= d
 }

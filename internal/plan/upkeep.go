@@ -9,6 +9,8 @@ type Upkeep struct {
 	Budget int
 	// Backup and Restore are true if the backup pod, and the restore pod, should run.
 	Backup, Restore bool
+	// Open is true if the client Services should lead to the record's epoch, and false if to nothing.
+	Open bool
 }
 
 // Standing is what should stand of one member. It always has its Service.
@@ -23,12 +25,28 @@ type Standing struct {
 }
 
 func (s *situation) upkeep() *Upkeep {
-	u := &Upkeep{Budget: s.budget(), Backup: s.backingUp(), Restore: s.restoring(), Members: make([]Standing, len(s.members))}
-	for i, m := range s.members {
-		size := s.claimSize(m)
-		u.Members[i] = Standing{Member: m.Member, ClaimSize: size, Runnable: m.Ephemeral || size > 0, Awake: !s.hibernating()}
+	u := &Upkeep{Budget: s.budget(), Backup: s.backingUp(), Restore: s.restoring(), Open: s.open(), Members: s.standing()}
+	if s.next != nil {
+		u.Restore, u.Members = s.next.restoring(), append(u.Members, s.next.standing()...)
 	}
 	return u
+}
+
+func (s *situation) standing() []Standing {
+	standing := make([]Standing, 0, len(s.members))
+	for _, m := range s.members {
+		if size := s.claimSize(m); s.stillWanted(m) {
+			standing = append(standing, Standing{Member: m.Member, ClaimSize: size, Runnable: m.Ephemeral || size > 0, Awake: !s.hibernating()})
+		}
+	}
+	return standing
+}
+
+// open waits for a new epoch to be noted on a claim, so that a record rebuilt after a client's write is of that epoch.
+func (s *situation) open() bool {
+	unnoted := func(m *member) bool { return m.Claim != nil && m.Claim.Serving < s.record.Epoch }
+	justSwitched := s.record.Replacement != nil && s.members.all(unnoted)
+	return s.record.Admitted && !s.fencing() && !justSwitched
 }
 
 // budget counts learners as voters, so that it already holds for the larger cluster when one is promoted.

@@ -45,8 +45,12 @@ func chooseVersion(s *situation) verdict {
 	case s.witness != nil && target.Minor < running.Minor && downgrade.IsZero() && !s.heldDownTo(target):
 		// As when an upgrade completes just as it is taken back. Only the downgrade API leads down from here.
 		return s.aimAt(running)
-	case step == 0 && want != target:
+	case step == 0 && want != target && (s.next == nil || !s.next.dataBars(want)):
 		return s.aimAt(want)
+	case s.next != nil && s.next.dataNeeds(want):
+		return s.aimAt(want)
+	case s.next != nil && want.Minor != target.Minor:
+		return verdict{} // it follows the switch
 	case !downgrade.IsZero() && want.Minor > downgrade.Minor && step <= 1:
 		return do(CancelDowngrade{Via: s.downgradeWitness().Name}, "ChangingVersion", "the downgrade is called off")
 	case !downgrade.IsZero() && (len(s.learners) > 0 || running.Minor == downgrade.Minor):

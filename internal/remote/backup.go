@@ -42,3 +42,8 @@ func (c *Client) SendData(ctx context.Context, m Member, grant cluster.Grant, pa
 	_, err = c.do(ctx, http.MethodPost, m, wire.RouteData, http.Header{wire.HeaderGrant: {string(header)}}, body)
 	return errors.Join(err, body.Close())
 }
+
+// Salvage returns a fenced member's data as a snapshot. It takes as long as etcd does to start on a copy of it.
+func (c *Client) Salvage(ctx context.Context, m Member) (io.ReadCloser, error) {
+	return c.open(ctx, http.MethodGet, m, wire.RouteSalvage, http.Header{}, http.NoBody)
+}

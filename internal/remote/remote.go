@@ -78,6 +78,12 @@ func (c *Client) Halt(ctx context.Context, m Member) error {
 	return err
 }
 
+// Fence stops a member's etcd for good.
+func (c *Client) Fence(ctx context.Context, m Member) error {
+	_, err := c.call(ctx, http.MethodPost, m, wire.RouteFence, nil)
+	return err
+}
+
 func get[R cluster.Report | cluster.HelperReport](ctx context.Context, c *Client, m Member) (*R, error) {
 	reply, err := c.call(ctx, http.MethodGet, m, wire.RouteReport, nil)
 	if err != nil {
@@ -105,6 +111,20 @@ func (c *Client) call(ctx context.Context, method string, m Member, route string
 }
 
 func (c *Client) do(ctx context.Context, method string, m Member, route string, header http.Header, body io.Reader) ([]byte, error) {
+	reply, err := c.open(ctx, method, m, route, header, body)
+	if err != nil {
+		return nil, err
+	}
+	return readAll(reply)
+}
+
+func readAll(reply io.ReadCloser) ([]byte, error) {
+	data, err := io.ReadAll(io.LimitReader(reply, maxReply))
+	return data, errors.Join(err, reply.Close())
+}
+
+// open returns the body of a reply that is no refusal.
+func (c *Client) open(ctx context.Context, method string, m Member, route string, header http.Header, body io.Reader) (io.ReadCloser, error) {
 	url := "https://" + m.address(wire.AgentPort) + wire.Path(m.Name, route)
 	request, err := http.NewRequestWithContext(ctx, method, url, body)
 	if err != nil {
@@ -115,14 +135,14 @@ func (c *Client) do(ctx context.Context, method string, m Member, route string, 
 	if err != nil {
 		return nil, err
 	}
-	reply, err := io.ReadAll(io.LimitReader(response.Body, maxReply))
-	switch err := errors.Join(err, response.Body.Close()); {
+	if response.StatusCode == http.StatusOK {
+		return response.Body, nil
+	}
+	switch reply, err := readAll(response.Body); {
 	case err != nil:
 		return nil, err
 	case response.StatusCode == http.StatusConflict:
 		return nil, fmt.Errorf("%w: %s", ErrNotYet, strings.TrimSpace(string(reply)))
-	case response.StatusCode != http.StatusOK:
-		return nil, fmt.Errorf("the agent of %s answered %s", m.Name, response.Status)
 	}
-	return reply, nil
+	return nil, fmt.Errorf("the agent of %s answered %s", m.Name, response.Status)
 }

@@ -23,16 +23,36 @@ func (c Cluster) Backup() *appsv1.Deployment {
 		Store:     storeOf(spec.Backup.Store), Schedule: spec.Backup.Schedule,
 		LogInterval: spec.Backup.ChangeLogInterval.Duration, Retention: spec.Backup.Retention.Duration,
 	}
-	if c.Record.Origin != nil {
+	if r := c.Record.Replacement; r != nil {
+		task.Parent = r.Replaced // even if the data is older: that cluster is the one that served until now
+	} else if c.Record.Origin != nil {
 		task.Parent = c.Record.Origin.Parent
 	}
 	return c.helper(wire.RoleBackup, encode(task), spec.Backup.Store)
 }
 
-// Restore runs the restore pod. The spec must ask for a restore.
+// Restore runs the restore pod. The record must have the source of a next epoch, or else the spec ask for a restore.
 func (c Cluster) Restore() *appsv1.Deployment {
+	if c.Record.Succession != nil {
+		return c.restoreInPlace(*c.Record.Succession)
+	}
 	task, store := c.restoreTask()
 	task.Wish = c.RestoreWish()
+	return c.helper(wire.RoleRestore, encode(task), store)
+}
+
+func (c Cluster) restoreInPlace(u cluster.Succession) *appsv1.Deployment {
+	var store v1alpha1.Store
+	if backup := c.Resource.Spec.Backup; backup != nil && u.Source.ReadsStore() {
+		store = backup.Store
+	}
+	task := wire.Restore{
+		Cluster: NameOf(c.Resource), Wish: u.Source.Wish, Store: storeOf(store), From: c.Resource.Name,
+		ClusterID: u.Source.History, Target: u.Source.Target, Replaces: u.Replaces, Survivor: u.Source.Survivor, Floor: u.Source.Floor,
+	}
+	if !u.Source.Targeted {
+		task.ClusterID = u.Replaces // no forebear is a copy of it
+	}
 	return c.helper(wire.RoleRestore, encode(task), store)
 }
 
@@ -56,7 +76,7 @@ func (c Cluster) restoreTask() (wire.Restore, v1alpha1.Store) {
 	}
 	task := wire.Restore{
 		Cluster: NameOf(c.Resource), Store: storeOf(store), From: cmp.Or(wish.Cluster, c.Resource.Name),
-		SnapshotFile: wish.SnapshotFile, Target: wire.Target{Revision: wish.ToRevision}, Optional: wish.Optional,
+		SnapshotFile: wish.SnapshotFile, Target: cluster.Target{Revision: wish.ToRevision}, Optional: wish.Optional,
 	}
 	// Admission has checked both, and an empty one leaves its zero.
 	_ = task.ClusterID.UnmarshalText([]byte(wish.ClusterID))

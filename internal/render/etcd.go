@@ -67,7 +67,7 @@ func (c Cluster) agentArgs(member string) []string {
 	spec, version := c.Resource.Spec, c.Record.Versions.Target
 	args := []string{
 		"run", "--namespace=" + c.Resource.Namespace, "--cluster=" + c.Resource.Name, "--member=" + member,
-		"--client-tls=" + strconv.FormatBool(spec.TLS.Clients != v1alpha1.Disabled),
+		"--epoch=" + strconv.Itoa(c.epochOf(member)), "--client-tls=" + strconv.FormatBool(spec.TLS.Clients != v1alpha1.Disabled),
 	}
 	if quota := c.quota(); quota > 0 {
 		args = append(args, fmt.Sprintf("--default=%s=%d", quotaFlag, quota))

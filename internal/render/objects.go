@@ -2,6 +2,7 @@ package render
 
 import (
 	"encoding/json"
+	"strconv"
 
 	corev1 "k8s.io/api/core/v1"
 	policyv1 "k8s.io/api/policy/v1"
@@ -34,7 +35,7 @@ func (c Cluster) Budget(minAvailable int) *policyv1.PodDisruptionBudget {
 		ObjectMeta: c.owned(c.Resource.Name, c.selector()),
 		Spec: policyv1.PodDisruptionBudgetSpec{
 			MinAvailable: new(intstr.FromInt(minAvailable)),
-			Selector:     &metav1.LabelSelector{MatchLabels: c.selector()},
+			Selector:     &metav1.LabelSelector{MatchLabels: c.epochSelector(c.Record.Epoch)},
 		},
 	})
 }
@@ -45,11 +46,12 @@ func (c Cluster) Claim(member string, size int64, existing *corev1.PersistentVol
 	storage := c.Resource.Spec.Storage
 	claim := &corev1.PersistentVolumeClaim{
 		TypeMeta:   metav1.TypeMeta{APIVersion: "v1", Kind: "PersistentVolumeClaim"},
-		ObjectMeta: c.lasting(member, merged(storage.Labels, c.memberSelector(member))),
+		ObjectMeta: c.lasting(member, merged(storage.Labels, c.memberLabels(member))),
 	}
 	claim.Annotations = map[string]string{
 		AnnotationVersion: c.Record.Versions.Target.String(),
 		AnnotationRunning: c.Record.Versions.Running.String(),
+		AnnotationServing: strconv.Itoa(c.Record.Epoch),
 	}
 	claim.Spec.Resources.Requests = corev1.ResourceList{corev1.ResourceStorage: *resource.NewQuantity(size, resource.BinarySI)}
 	stamped(claim)

@@ -8,10 +8,10 @@ import (
 	"github.com/quorate-io/quorate/internal/cluster"
 )
 
-// apart prefers a node, and then a zone, with no other member. It only prefers, so that a cluster also
+// apart prefers a node, and then a zone, with no other member of its epoch. It only prefers, so that a cluster also
 // runs on one node, and it overlooks a member's predecessor, whose place is often the best one.
 func (c Cluster) apart(m cluster.Member) *corev1.Affinity {
-	others := &metav1.LabelSelector{MatchLabels: c.selector()}
+	others := &metav1.LabelSelector{MatchLabels: c.epochSelector(c.epochOf(m.Name))}
 	if m.Replaces != "" {
 		others.MatchExpressions = []metav1.LabelSelectorRequirement{
 			{Key: v1alpha1.LabelMember, Operator: metav1.LabelSelectorOpNotIn, Values: []string{m.Replaces}},

@@ -20,10 +20,11 @@ import (
 )
 
 const (
-	dataVolume  = "data"
-	agentVolume = "quorate-agent"
-	tlsVolume   = "quorate-tls"
-	installer   = "install-agent"
+	dataVolume    = "data"
+	agentVolume   = "quorate-agent"
+	scratchVolume = "quorate-scratch"
+	tlsVolume     = "quorate-tls"
+	installer     = "install-agent"
 )
 
 // StatefulSet is a member's pod, which Kubernetes brings back with no operator. It never restarts the pod by itself.
@@ -31,7 +32,7 @@ func (c Cluster) StatefulSet(m cluster.Member, awake bool) (*appsv1.StatefulSet,
 	template, err := c.Pod(m)
 	return &appsv1.StatefulSet{
 		TypeMeta:   metav1.TypeMeta{APIVersion: "apps/v1", Kind: "StatefulSet"},
-		ObjectMeta: c.owned(m.Name, c.memberSelector(m.Name)),
+		ObjectMeta: c.owned(m.Name, c.memberLabels(m.Name)),
 		Spec: appsv1.StatefulSetSpec{
 			Replicas:             new(Replicas(awake)),
 			ServiceName:          c.Resource.Name,
@@ -63,7 +64,7 @@ func (c Cluster) Pod(m cluster.Member) (corev1.PodTemplateSpec, error) {
 	if err != nil {
 		return pod, fmt.Errorf("spec.podTemplate: %w", err)
 	}
-	pod.Labels = merged(pod.Labels, c.memberSelector(m.Name))
+	pod.Labels = merged(pod.Labels, c.memberLabels(m.Name))
 	pod.Annotations = merged(pod.Annotations, map[string]string{
 		AnnotationRevision: c.Revision(), AnnotationVersion: c.Record.Versions.Target.String(),
 	})
@@ -98,6 +99,7 @@ func (c Cluster) basePod(m cluster.Member) corev1.PodTemplateSpec {
 		Volumes: []corev1.Volume{
 			{Name: dataVolume, VolumeSource: data},
 			{Name: agentVolume, VolumeSource: corev1.VolumeSource{EmptyDir: &corev1.EmptyDirVolumeSource{}}},
+			{Name: scratchVolume, VolumeSource: corev1.VolumeSource{EmptyDir: &corev1.EmptyDirVolumeSource{}}},
 			{Name: tlsVolume, VolumeSource: corev1.VolumeSource{Secret: &corev1.SecretVolumeSource{SecretName: MembersTLSName(c.Resource.Name)}}},
 		},
 		SecurityContext: &corev1.PodSecurityContext{SeccompProfile: &corev1.SeccompProfile{Type: corev1.SeccompProfileTypeRuntimeDefault}},
@@ -121,6 +123,7 @@ func (c Cluster) etcdContainer(member string) corev1.Container {
 		VolumeMounts: []corev1.VolumeMount{
 			{Name: dataVolume, MountPath: wire.VolumeDir},
 			{Name: agentVolume, MountPath: wire.AgentDir, ReadOnly: true},
+			{Name: scratchVolume, MountPath: wire.ScratchDir},
 			{Name: tlsVolume, MountPath: wire.TLSDir, ReadOnly: true},
 		},
 		// The agent already smooths over an election, so one failure is believed.

@@ -6,6 +6,7 @@ import (
 	"encoding/hex"
 	"encoding/json"
 	"maps"
+	"strconv"
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
@@ -21,6 +22,8 @@ const (
 	AnnotationVersion = "quorate.io/version"
 	// AnnotationRunning, on a claim, is the lowest version that a voter runs.
 	AnnotationRunning = "quorate.io/running-version"
+	// AnnotationServing, on a claim, is the record's epoch. It tells a rebuilt record which claims are the cluster's.
+	AnnotationServing = "quorate.io/serving-epoch"
 	// AnnotationClass, on a claim, is the class that the spec named when it was made. A default class is not noted.
 	AnnotationClass = "quorate.io/named-class"
 	// AnnotationDigest sums up an object as it was rendered, so that a field taken out is noticed too.
@@ -58,6 +61,16 @@ func (c Cluster) selector() map[string]string {
 
 func (c Cluster) memberSelector(member string) map[string]string {
 	return map[string]string{v1alpha1.LabelCluster: c.Resource.Name, v1alpha1.LabelMember: member}
+}
+
+func (c Cluster) epochSelector(epoch int) map[string]string {
+	return map[string]string{v1alpha1.LabelCluster: c.Resource.Name, v1alpha1.LabelEpoch: strconv.Itoa(epoch)}
+}
+
+func (c Cluster) epochOf(member string) int { return c.Record.Of(member).Epoch }
+
+func (c Cluster) memberLabels(member string) map[string]string {
+	return merged(c.epochSelector(c.epochOf(member)), c.memberSelector(member))
 }
 
 // lasting is the metadata of what must outlive the resource. It has no owner and none of the

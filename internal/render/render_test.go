@@ -139,8 +139,7 @@ func TestThePlatformMayAssignTheUser(t *testing.T) {
 func TestClientsFindNoPodUntilTheyAreAdmitted(t *testing.T) {
 	for _, admitted := range []bool{false, true} {
 		c := with(t, `{}`)
-		c.Record.Admitted = admitted
-		for _, service := range []*corev1.Service{c.ClientService(), c.HeadlessService()} {
+		for _, service := range []*corev1.Service{c.ClientService(admitted), c.HeadlessService(admitted)} {
 			if labels.SelectorFromSet(service.Spec.Selector).Matches(labels.Set(podOf(t, c).Labels)) != admitted {
 				t.Errorf("with admitted=%t, %s selects %v", admitted, service.Name, service.Spec.Selector)
 			}

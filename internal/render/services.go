@@ -8,39 +8,40 @@ import (
 	"k8s.io/apimachinery/pkg/util/intstr"
 
 	"github.com/quorate-io/quorate/internal/cluster"
+	"github.com/quorate-io/quorate/internal/wire"
 )
 
 // ClientService is NAME-client, which leads to the voters that serve.
-func (c Cluster) ClientService() *corev1.Service {
+func (c Cluster) ClientService(open bool) *corev1.Service {
 	wish := c.Resource.Spec.Service
 	meta := c.owned(c.Resource.Name+"-client", merged(wish.Labels, c.selector()))
 	meta.Annotations = wish.Annotations
 	return service(meta, corev1.ServiceSpec{
 		Type: cmp.Or(wish.Type, corev1.ServiceTypeClusterIP), ExternalTrafficPolicy: wish.ExternalTrafficPolicy,
-		Selector: c.clientSelector(), Ports: []corev1.ServicePort{clientPort},
+		Selector: c.clientSelector(open), Ports: []corev1.ServicePort{clientPort},
 	})
 }
 
 // HeadlessService is NAME, under which every member has a name for clients that choose for themselves.
-func (c Cluster) HeadlessService() *corev1.Service {
+func (c Cluster) HeadlessService(open bool) *corev1.Service {
 	return service(c.owned(c.Resource.Name, merged(c.Resource.Spec.Service.Labels, c.selector())), corev1.ServiceSpec{
 		Type: corev1.ServiceTypeClusterIP, ClusterIP: corev1.ClusterIPNone, PublishNotReadyAddresses: true,
-		Selector: c.clientSelector(), Ports: []corev1.ServicePort{clientPort, peerPort},
+		Selector: c.clientSelector(open), Ports: []corev1.ServicePort{clientPort, peerPort},
 	})
 }
 
-// MemberService is where a member's peers reach it. Its address outlives the pod, so no DNS cache is ever stale.
+// MemberService is where a member's peers, and the restore pod, reach it. Its address outlives the pod, so no DNS cache is ever stale.
 func (c Cluster) MemberService(member string) *corev1.Service {
 	return service(c.owned(member, c.memberSelector(member)), corev1.ServiceSpec{
 		Type: corev1.ServiceTypeClusterIP, PublishNotReadyAddresses: true,
-		Selector: c.memberSelector(member), Ports: []corev1.ServicePort{peerPort},
+		Selector: c.memberSelector(member), Ports: []corev1.ServicePort{peerPort, agentPort},
 	})
 }
 
-// clientSelector matches no pod until clients are admitted, so that creation can start over with no write lost.
-func (c Cluster) clientSelector() map[string]string {
-	selector := c.selector()
-	if !c.Record.Admitted {
+// clientSelector matches one epoch and, until that is open to clients, no pod, so that it can start over with no write lost.
+func (c Cluster) clientSelector(open bool) map[string]string {
+	selector := c.epochSelector(c.Record.Epoch)
+	if !open {
 		selector["quorate.io/admitted"] = "not-yet"
 	}
 	return selector
@@ -49,6 +50,7 @@ func (c Cluster) clientSelector() map[string]string {
 var (
 	clientPort = servicePort("client", cluster.ClientPort)
 	peerPort   = servicePort("peer", cluster.PeerPort)
+	agentPort  = servicePort("agent", wire.AgentPort)
 )
 
 func servicePort(name string, port int32) corev1.ServicePort {

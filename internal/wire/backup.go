@@ -23,7 +23,6 @@ const (
 // Where things are mounted in those pods.
 const (
 	BackupProgram = "/quorate-backup"
-	ScratchDir    = "/var/quorate/scratch"
 	// ClaimDir is the claim of a pvc:// store.
 	ClaimDir = "/var/quorate/store"
 	// StoreSecretsDir holds a directory for each of the store's Secrets.
@@ -64,7 +63,7 @@ type Backup struct {
 
 // Restore is the restore pod's task.
 type Restore struct {
-	// Cluster is the one that is being created.
+	// Cluster is the one that gets the data.
 	Cluster cluster.Name `json:"cluster"`
 	Wish    string       `json:"wish"`
 
@@ -73,16 +72,14 @@ type Restore struct {
 	From      string     `json:"from"`
 	ClusterID cluster.ID `json:"clusterID,omitempty"`
 	// SnapshotFile is the key of a plain snapshot, to restore in place of a history.
-	SnapshotFile string `json:"snapshotFile,omitempty"`
-	Target       Target `json:"target,omitzero"`
-	Optional     bool   `json:"optional,omitempty"`
-}
+	SnapshotFile string         `json:"snapshotFile,omitempty"`
+	Target       cluster.Target `json:"target,omitzero"`
+	Optional     bool           `json:"optional,omitempty"`
 
-// Target is a revision or a time. The zero Target is the latest that a store holds.
-type Target struct {
-	Revision int64     `json:"revision,omitempty"`
-	Time     time.Time `json:"time,omitzero"`
+	// Replaces is the cluster that is restored in place. Its history, or a forebear's, is read unless ClusterID names another.
+	Replaces cluster.ID `json:"replaces,omitempty"`
+	// Survivor is a fenced member whose data is taken, unless there is a store that goes further.
+	Survivor string `json:"survivor,omitempty"`
+	// Floor is a revision that clients may have seen, whatever the store says.
+	Floor int64 `json:"floor,omitempty"`
 }
-
-// IsZero reports whether the target is the latest.
-func (t Target) IsZero() bool { return t.Revision == 0 && t.Time.IsZero() }

@@ -20,6 +20,9 @@ const (
 	RouteGrant    = "grant"
 	RouteWithdraw = "withdraw"
 	RouteHalt     = "halt"
+	// RouteFence stops a member for good, and RouteSalvage then gives its data as a snapshot.
+	RouteFence   = "fence"
+	RouteSalvage = "salvage"
 
 	PathLive  = "/livez"
 	PathReady = "/readyz"
@@ -34,6 +37,8 @@ const (
 	TLSDir    = "/etc/quorate/tls"
 	AgentDir  = "/opt/quorate"
 	AgentName = "quorate-agent"
+	// ScratchDir is also in the backup pod and the restore pod.
+	ScratchDir = "/var/quorate/scratch"
 )
 
 // The files in TLSDir, and the keys of the Secret behind it.

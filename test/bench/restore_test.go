@@ -125,8 +125,8 @@ func (s backedUp) restore(b *testing.B, dir string) float64 {
 	}
 
 	began := time.Now()
-	task := wire.Restore{Cluster: cluster.Name{Namespace: "bench", Name: "copy"}, Store: s.store, From: "demo", Target: wire.Target{Revision: s.snapshot}}
-	restorer := backup.NewRestorer(task, backup.Mounts{Secrets: s.secrets, Scratch: dir}, send, quiet)
+	task := wire.Restore{Cluster: cluster.Name{Namespace: "bench", Name: "copy"}, Store: s.store, From: "demo", Target: cluster.Target{Revision: s.snapshot}}
+	restorer := backup.NewRestorer(task, backup.Mounts{Secrets: s.secrets, Scratch: dir}, backup.Agents{Send: send}, quiet)
 	defer inBackground(b, restorer.Run)()
 	servers.Await(b, "the restore", func() error {
 		r := restorer.Report()

@@ -26,6 +26,8 @@ type disk struct {
 	schema int // the lowest minor that can open it
 	// voted is true once the record has listed it as a voter's.
 	voted bool
+	// fenced is the tombstone.
+	fenced bool
 }
 
 // agent is PID 1 of a running pod, with its etcd.
@@ -33,7 +35,7 @@ type agent struct {
 	volume string
 	grant  *cluster.Grant
 
-	running, linked, answers bool
+	running, linked, answers, fenced bool
 	// since is when etcd last started or ended.
 	since time.Duration
 	exits int
@@ -72,7 +74,8 @@ func (w *world) runAgent(m *member) {
 		return
 	}
 	d := m.disk()
-	halted := !w.due(a.haltedUntil)
+	assign(w, &d.fenced, d.fenced || a.fenced && d.state == cluster.DiskSound)
+	halted := !w.due(a.haltedUntil) || a.fenced || d.fenced
 	switch {
 	case !a.running:
 		stuck := a.exits >= crashLoop && !m.canRun()
@@ -149,7 +152,7 @@ func (w *world) letsJoin(r *ring, m *member) bool {
 
 func (w *world) acceptGrant(m *member, grant cluster.Grant) bool {
 	a, d := m.pod.agent, m.disk()
-	if d.state != cluster.DiskBlank || a.running || a.blankName(d) != grant.Volume {
+	if d.state != cluster.DiskBlank || a.running || a.fenced || a.blankName(d) != grant.Volume {
 		return false
 	}
 	*d = disk{state: cluster.DiskBlank, slow: d.slow, granted: grant.Volume}
@@ -180,11 +183,16 @@ func (w *world) report(m *member) *cluster.Report {
 			report.Disk.Volume = a.grant.Volume
 		}
 	case cluster.DiskSound:
-		report.Disk.Identity = cluster.Identity{Epoch: 1, Token: d.ring.token, ClusterID: d.ring.id, MemberID: d.id}
+		report.Disk.Identity = cluster.Identity{Epoch: d.ring.epoch, Token: d.ring.token, ClusterID: d.ring.id, MemberID: d.id}
+		report.Disk.LastTerm, report.Disk.LastIndex, report.Disk.Revision, report.Disk.Final = 1, uint64(d.index), int64(d.index), d.fenced
 	case cluster.DiskDamaged:
 		report.Disk.Cause = "crc mismatch"
 	case cluster.DiskForeign:
 		report.Disk.Cause = "another member's marker"
+	}
+	if d.fenced || a.fenced && d.state != cluster.DiskSound {
+		report.Fence, report.Process = cluster.FenceHolds, cluster.Process{}
+		return report
 	}
 	if a.running {
 		report.Process.Uptime = w.now - a.since

@@ -41,25 +41,35 @@ type restorer struct {
 	wish     wish
 	readyAt  time.Duration
 	prepared *cluster.Origin
+	trouble  *cluster.Trouble
+	// source is set for a restore in place of the cluster replaces.
+	source     *cluster.Source
+	replaces   cluster.ID
+	readsStore bool
 	// delivery is under way until readyAt.
 	delivery *plan.Deliver
 }
 
 func (w *world) keepHelpers(u plan.Upkeep) {
 	h := &w.helpers
-	if !u.Backup || h.keeper == nil {
-		assign(w, &h.keeper, when(u.Backup, &keeper{}))
+	if !u.Backup {
+		assign(w, &h.keeper, nil)
 	}
-	if !u.Restore || h.restorer == nil || h.restorer.wish != w.spec.restore {
-		assign(w, &h.restorer, when(u.Restore, &restorer{wish: w.spec.restore, readyAt: w.now + helperTime}))
+	if u.Backup && h.keeper == nil {
+		assign(w, &h.keeper, &keeper{})
 	}
-}
-
-func when[T keeper | restorer](wanted bool, helper *T) *T {
-	if wanted {
-		return helper
+	if !u.Restore {
+		assign(w, &h.restorer, nil)
+		return
 	}
-	return nil
+	want := restorer{wish: w.spec.restore, readyAt: w.now + helperTime}
+	if next := w.record.Succession; next != nil {
+		want.wish, want.source, want.replaces = wish(next.Source.Wish), next.Source, next.Replaces
+		want.readsStore = w.spec.backup && next.Source.ReadsStore()
+	}
+	if h.restorer == nil || h.restorer.wish != want.wish || h.restorer.readsStore != want.readsStore {
+		assign(w, &h.restorer, &want)
+	}
 }
 
 func (w *world) runHelpers() {
@@ -67,12 +77,19 @@ func (w *world) runHelpers() {
 	if k := h.keeper; k != nil && len(k.pending) > 0 && h.storeDown == 0 && w.due(k.doneAt) {
 		h.answered, k.pending, w.changed = append(h.answered, k.pending...), nil, true
 	}
+	if r := w.ledger.store; r != nil && h.keeper != nil && h.storeDown == 0 && r.leader != nil && w.selected == r.epoch {
+		r.stored = r.committed
+	}
 	switch r := h.restorer; {
 	case r == nil || r.prepared != nil && r.delivery == nil || !w.due(r.readyAt):
 	case r.delivery != nil:
 		w.receive(*r.delivery)
 		r.delivery, w.changed = nil, true
+	case r.source != nil:
+		r.prepared, r.trouble = w.prepareInPlace(r)
+		w.changed = w.changed || r.prepared != nil
 	case h.storeDown > 0 || r.wish == absentBackup:
+		r.trouble = storeFails
 	case r.wish == optionalRestore:
 		r.prepared, w.changed = &cluster.Origin{Wish: string(r.wish), Empty: true}, true
 	default:
@@ -86,10 +103,10 @@ func (w *world) receive(delivery plan.Deliver) {
 	if m == nil || m.agent() == nil {
 		return
 	}
-	if a, d := m.agent(), m.disk(); d.state == cluster.DiskBlank && !a.running && a.blankName(d) == delivery.Grant.Volume {
+	if a, d := m.agent(), m.disk(); d.state == cluster.DiskBlank && !a.running && !a.fenced && a.blankName(d) == delivery.Grant.Volume {
 		r := w.found(m, delivery.Grant.Identity)
 		r.origin = &delivery.Origin
-		*d = disk{state: cluster.DiskSound, slow: d.slow, ring: r, id: r.peers[0].id, schema: r.version}
+		*d = disk{state: cluster.DiskSound, slow: d.slow, ring: r, id: r.peers[0].id, index: int(r.origin.Start), schema: r.version}
 	}
 }
 
@@ -119,6 +136,9 @@ func (w *world) seeHelpers(o *cluster.Observation) {
 	}
 	if k := h.keeper; k != nil {
 		o.Keeper.Report = &cluster.BackupReport{Pending: k.pending, Snapshots: []cluster.Snapshot{{Requests: h.answered}}}
+		if r := w.ledger.store; r != nil && r.stored > 0 {
+			o.Keeper.Report.Window = []cluster.Span{{To: cluster.Point{Revision: int64(r.stored)}}}
+		}
 		if h.storeDown > 0 {
 			o.Keeper.Report.Trouble = storeFails
 		}
@@ -128,8 +148,8 @@ func (w *world) seeHelpers(o *cluster.Observation) {
 		if r.prepared == nil || r.delivery != nil {
 			o.Restorer.Report.Activity = "at work"
 		}
-		if r.prepared == nil && w.now >= r.readyAt {
-			o.Restorer.Report.Trouble = storeFails
+		if r.prepared == nil {
+			o.Restorer.Report.Trouble = r.trouble
 		}
 	}
 }

@@ -20,8 +20,14 @@ type ring struct {
 	peers     []*peer
 	leader    *peer // nil without quorum
 	committed int
-	// origin is the backup that it was founded on, or nil.
+	// stored is the last write that its backup holds.
+	stored int
+	// origin is the data that it was founded on, or nil.
 	origin *cluster.Origin
+	epoch  int
+	// replaced is true once clients have been let in to a later epoch.
+	replaced   bool
+	replacedAt time.Duration
 	// version and downgrade are minors. versionAt is when the leader next acts on the members' versions.
 	version, downgrade int
 	versionAt          time.Duration
@@ -72,7 +78,7 @@ func (w *world) found(m *member, identity cluster.Identity) *ring {
 			w.breaks(OneVolume, "the token "+r.token+" founds a second cluster on "+m.name)
 		}
 	}
-	r := &ring{id: id, token: identity.Token, version: m.pod.version.Minor,
+	r := &ring{id: id, token: identity.Token, epoch: identity.Epoch, version: m.pod.version.Minor,
 		peers: []*peer{{id: memberID, name: m.name, url: m.url, member: m}}}
 	w.rings = append(w.rings, r)
 	return r

@@ -26,6 +26,7 @@ var (
 	versions = []string{"3.5.21", "3.5.37", "3.6.16", "3.6.17", "3.7.5"}
 	pods     = []string{"good", "other", "third", "good", "other", "bad-image", "bad-flag", "bad-sidecar", "too-large", "refused"}
 	wishes   = []string{"", "monday", "tuesday", "optional", "absent"}
+	restores = []string{"freshest", "freshest", "past", "past", "past", "future", "stale"}
 	classes  = []string{"local", "local", "network", "network", "ephemeral", "missing"}
 )
 
@@ -46,6 +47,7 @@ var faults = []fault{
 	{"wipe-disk", 4, places, false, onDisk(cluster.DiskBlank)},
 	{"damage-disk", 2, places, false, onDisk(cluster.DiskDamaged)},
 	{"foreign-disk", 1, places, false, onDisk(cluster.DiskForeign)},
+	{"unmount-disk", 3, places, true, onMember((*world).unmount)},
 	{"slow-disk", 2, places, true, onMember((*world).slowDisk)},
 	{"delete-pod", 4, places, false, onMember(func(w *world, m *member, _ Event) { w.deletePod(m) })},
 	{"delete-claim", 2, places, false, onMember(func(_ *world, m *member, _ Event) {
@@ -83,6 +85,9 @@ var faults = []fault{
 	})},
 	{"backup", 3, none, false, anywhere(func(w *world, _ Event) { w.spec.backup = !w.spec.backup })},
 	{"restore", 2, wishes, false, anywhere(func(w *world, e Event) { w.spec.restore = wish(e.Arg) })},
+	{"restore-in-place", 5, restores, false, anywhere((*world).ask)},
+	{"delete-restores", 1, none, false, anywhere(func(w *world, _ Event) { w.requests = nil })},
+	{"recover", 3, none, false, anywhere(func(w *world, _ Event) { w.spec.recover = !w.spec.recover })},
 	{"class", 2, classes, false, anywhere(func(w *world, e Event) {
 		// Admission refuses hibernation together with ephemeral storage.
 		if class(e.Arg) != ephemeral || !w.spec.hibernate {
@@ -151,17 +156,19 @@ func onNode(f func(*world, *node, Event)) func(*world, Event) string {
 }
 
 func onDisk(state cluster.DiskState) func(*world, Event) string {
-	return onMember(func(w *world, m *member, _ Event) {
-		d := m.disk()
-		if d == nil || state == cluster.DiskDamaged && d.state != cluster.DiskSound {
-			return
-		}
-		*d = disk{state: state, slow: d.slow}
-		if a := m.agent(); a != nil {
-			w.stopEtcd(m)
-			a.volume = w.uniqueName()
-		}
-	})
+	return onMember(func(w *world, m *member, _ Event) { w.spoil(m, state) })
+}
+
+func (w *world) spoil(m *member, state cluster.DiskState) {
+	d := m.disk()
+	if d == nil || state == cluster.DiskDamaged && d.state != cluster.DiskSound {
+		return
+	}
+	*d = disk{state: state, slow: d.slow}
+	if a := m.agent(); a != nil {
+		w.stopEtcd(m)
+		a.volume = w.uniqueName()
+	}
 }
 
 // during holds a fault's counter up for a while.
@@ -214,7 +221,7 @@ func (w *world) deleteResource(e Event) {
 	for _, m := range w.members {
 		m.set, m.service = nil, false
 	}
-	w.budget = 0
+	w.budget, w.selected = 0, 0
 	w.operator.forget()
 	w.flag(e.For, &w.spec.deleted)
 }

@@ -48,6 +48,12 @@ func Generate(seed uint64) Story {
 	} else {
 		setup.Restore = pick(rng, wishes)
 	}
+	if rng.IntN(4) == 0 {
+		events = slices.Insert(events, 0, Event{Fault: "backup"})
+	}
+	if rng.IntN(4) == 0 {
+		events = slices.Insert(events, 0, Event{Fault: "recover"})
+	}
 	return Story{Setup: setup, Events: events}
 }
 

@@ -62,6 +62,7 @@ type template struct {
 // member is the objects under one name.
 type member struct {
 	name, url string
+	epoch     int
 	service   bool
 	set       *statefulSet
 	pod       *pod
@@ -93,6 +94,7 @@ type claim struct {
 	grownAt           time.Duration
 	deleted           bool
 	versions          cluster.Versions
+	serving           int
 	disk              *disk // nil until bound
 	node              *node // of a local volume
 }
@@ -222,7 +224,10 @@ func (w *world) probeReadiness(m *member) {
 
 // mayEvict is the Eviction API under a budget with the default policy, IfHealthyBudget.
 func (w *world) mayEvict(m *member) bool {
-	healthy := count(w.members, (*member).ready)
+	if m.epoch != w.budgetEpoch {
+		return true
+	}
+	healthy := count(w.members, func(o *member) bool { return o.ready() && o.epoch == m.epoch })
 	if m.ready() {
 		healthy--
 	}

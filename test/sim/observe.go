@@ -31,13 +31,15 @@ func (w *world) probe() map[*pod]*cluster.Report {
 // readObjects is an uncached read of the API server.
 func (w *world) readObjects() cluster.Observation {
 	o := cluster.Observation{
-		Name:    clusterName,
-		Record:  w.record,
-		Members: make(map[string]cluster.Presence, len(w.members)),
+		Name:     clusterName,
+		Record:   w.record,
+		Requests: w.requests,
+		Members:  make(map[string]cluster.Presence, len(w.members)),
 		Spec: cluster.Spec{
 			Replicas: w.spec.replicas, Version: w.spec.version, Paused: w.spec.paused, Hibernate: w.spec.hibernate,
 			Ephemeral: w.spec.class == ephemeral, Size: w.spec.size, ReplaceAfter: replaceAfter, Revision: w.template().revision,
 			Edit: w.specName(), Backup: w.spec.backup, Restore: string(w.spec.restore),
+			Recover: w.spec.recover, KeepOldVolumes: keepOldVolumes,
 		},
 	}
 	if w.operator.refused == o.Spec.Revision {
@@ -65,7 +67,7 @@ func (w *world) observe(objects cluster.Observation, reports map[*pod]*cluster.R
 }
 
 func (w *world) presence(m *member) cluster.Presence {
-	p := cluster.Presence{Service: m.service, Stranded: m.stranded()}
+	p := cluster.Presence{Epoch: m.epoch, Service: m.service, Stranded: m.stranded()}
 	if s := m.set; s != nil {
 		p.Set = &cluster.Set{Revision: s.revision, Version: s.version, Ephemeral: s.ephemeral, Synced: w.now >= s.syncedAt}
 	}
@@ -78,7 +80,7 @@ func (w *world) presence(m *member) cluster.Presence {
 	if c := m.claim; c != nil {
 		p.Claim = &cluster.Claim{
 			Bound: c.disk != nil, Deleted: c.deleted, Unwanted: c.class != w.spec.class, Expandable: c.class == network,
-			Request: c.request, Capacity: c.capacity, Versions: c.versions,
+			Request: c.request, Capacity: c.capacity, Versions: c.versions, Serving: c.serving,
 		}
 	}
 	if n := cmp.Or(m.node(), w.bestNode(m)); n != nil {

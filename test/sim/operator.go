@@ -126,11 +126,17 @@ func (w *world) decide(o cluster.Observation) plan.Decision {
 
 func (w *world) keepUp(u plan.Upkeep) {
 	assign(w, &w.budget, u.Budget)
+	assign(w, &w.budgetEpoch, w.record.Epoch)
+	if u.Open {
+		w.selectEpoch(w.record.Epoch)
+	} else {
+		w.selectEpoch(0)
+	}
 	w.keepHelpers(u)
 	for _, standing := range u.Members {
 		m := w.member(standing.Name)
 		if m == nil {
-			m = &member{name: standing.Name, url: clusterName.PeerURL(standing.Name)}
+			m = &member{name: standing.Name, url: clusterName.PeerURL(standing.Name), epoch: w.record.Of(standing.Name).Epoch}
 			w.members = append(w.members, m)
 		}
 		assign(w, &m.service, true)
@@ -158,6 +164,7 @@ func (w *world) keepClaim(m *member, size int64) {
 		m.claim.request, m.claim.grownAt, w.changed = size, w.now+10*second, true
 	}
 	assign(w, &m.claim.versions, w.record.Versions)
+	assign(w, &m.claim.serving, w.record.Epoch)
 }
 
 func (w *world) admitsTemplate() bool {

@@ -17,6 +17,7 @@ type Promise string
 const (
 	KeepsWrites  Promise = "no acknowledged write is lost"
 	OneStore     Promise = "the store is never empty or divided"
+	OneEpoch     Promise = "two epochs never both accept writes"
 	OneVolume    Promise = "a member ID starts on one volume only"
 	KeepsQuorum  Promise = "no step or drain costs quorum"
 	Patient      Promise = "unknown is not dead"
@@ -59,7 +60,7 @@ func (p *peer) lasting() bool { return p.up() && p.member.hasPod() }
 
 // intact is a peer whose data can still serve.
 func (p *peer) intact() bool {
-	if !p.holds() || p.member.disk().state != cluster.DiskSound || p.member.stranded() {
+	if !p.holds() || p.member.disk().state != cluster.DiskSound || p.member.disk().fenced || p.member.stranded() {
 		return false
 	}
 	m := p.member
@@ -76,7 +77,7 @@ func (w *world) noteRecord(next cluster.Record) {
 	}
 	if now := w.record; now != nil && !now.Admitted && next.Admitted {
 		w.checkOrigin(w.ring(next.ClusterID))
-	} else if now != nil && now.Admitted && w.spec.backup && next.Versions.Target.Minor > max(now.Versions.Target.Minor, now.Versions.Running.Minor) {
+	} else if now != nil && now.Admitted && now.Succession == nil && w.spec.backup && next.Versions.Target.Minor > max(now.Versions.Target.Minor, now.Versions.Running.Minor) {
 		w.checkSnapshot()
 	}
 	for _, entry := range next.Members {
@@ -88,11 +89,8 @@ func (w *world) noteRecord(next cluster.Record) {
 
 // checkStore plays the clients, who write through whichever pods the Service selects.
 func (w *world) checkStore() {
-	if w.record == nil || !w.record.Admitted {
-		return
-	}
 	for _, m := range w.members {
-		if !m.ready() || !m.serves() {
+		if m.epoch != w.selected || !m.ready() || !m.serves() {
 			continue
 		}
 		r := m.disk().ring
@@ -107,6 +105,9 @@ func (w *world) checkStore() {
 }
 
 func (w *world) checkLeader(r *ring) {
+	if r.replaced {
+		w.breaks(OneEpoch, fmt.Sprintf("%s leads cluster %s, which has been replaced", r.leader.name, r.id))
+	}
 	if r == w.ledger.store && r.leader.member.disk().index < w.ledger.acknowledged {
 		w.breaks(KeepsWrites, r.leader.name+" leads without the last acknowledged write")
 	}
@@ -126,7 +127,7 @@ func (w *world) checkStart(m *member) {
 // checkStep judges a step by what it does to the store.
 func (w *world) checkStep(a action, apply func()) {
 	r := w.ledger.store
-	if r == nil || a.faults != w.ledger.faults {
+	if r == nil || a.faults != w.ledger.faults || w.givenUp() {
 		apply()
 		return
 	}
@@ -154,7 +155,7 @@ func (w *world) checkMajority(what string, apply func()) {
 // checkUpkeep lets hibernation cost quorum, but not data.
 func (w *world) checkUpkeep(apply func()) {
 	r := w.ledger.store
-	hadData := r != nil && r.majority((*peer).intact)
+	hadData := r != nil && !w.givenUp() && r.majority((*peer).intact)
 	if apply(); hadData && !r.majority((*peer).intact) {
 		w.breaks(KeepsWrites, "no majority has its data after upkeep")
 	}
@@ -165,7 +166,7 @@ func (w *world) checkDrain(m *member, evict func()) {
 	misled := slices.ContainsFunc(w.members, func(o *member) bool {
 		return o.ready() && !o.serves() && (!o.pod.node.hasKubelet() || w.now-w.ledger.lastFault <= 3*second)
 	})
-	if w.ledger.store == nil || misled {
+	if w.ledger.store == nil || misled || w.givenUp() {
 		evict()
 	} else {
 		w.checkMajority("a drain evicts "+m.name, evict)
@@ -191,6 +192,8 @@ func (w *world) checkRelease(a action, m *member) {
 	case d == nil:
 	case report != nil && report.Disk.State == cluster.DiskForeign:
 		w.breaks(KeepsVolumes, "the volume of "+m.name+" holds foreign data, and is deleted")
+	case d.ring != nil && d.ring.replaced && d.voted && d.ring.peer(d.id) != nil && w.now-d.ring.replacedAt < keepOldVolumes/2:
+		w.breaks(KeepsVolumes, "the volume of "+m.name+" is deleted soon after its epoch was replaced")
 	case d.ring != r || d.state != cluster.DiskSound:
 	case r.peer(d.id) != nil:
 		w.breaks(KeepsVolumes, m.name+" is on the member list, and its volume is deleted")
@@ -202,7 +205,7 @@ func (w *world) checkRelease(a action, m *member) {
 // checkStatus compares a decision made on fresh reports with the world.
 func (w *world) checkStatus(d plan.Decision) {
 	r := w.ledger.store
-	creating := r == nil || d.Summary.Availability == plan.NotAdmitting
+	creating := r == nil || d.Summary.Availability == plan.NotAdmitting || w.selected != r.epoch
 	serving := count(w.members, func(m *member) bool { return m.serves() && (creating || m.disk().ring == r) })
 	heard := count(w.members, func(m *member) bool { return m.serves() && m.disk().ring == r && w.reachable(m) })
 	switch availability := d.Summary.Availability; {
@@ -214,7 +217,7 @@ func (w *world) checkStatus(d plan.Decision) {
 		w.breaks(Truthful, "its message is garbled: "+d.Message)
 	case d.Outlook == plan.Stalled && !strings.Contains(d.Message, "ctl "):
 		w.breaks(Truthful, "it calls for a person and names no command: "+d.Message)
-	case d.Reason == "QuorumLost" && r != nil && r.majority((*peer).intact) && w.recordKnowsVoters(r):
+	case d.Reason == "QuorumLost" && r != nil && !w.givenUp() && r.majority((*peer).intact) && w.recordKnowsVoters(r):
 		w.breaks(Truthful, "it says that quorum is lost, and a majority has its data")
 	case d.Outlook == plan.Settled:
 		if flaw := w.shortOfSpec(); flaw != "" {
@@ -226,10 +229,10 @@ func (w *world) checkStatus(d plan.Decision) {
 // recordKnowsVoters reports whether the record has caught up with the last change of membership.
 // Without quorum the member list cannot be read, so the planner has nothing else to count by.
 func (w *world) recordKnowsVoters(r *ring) bool {
-	recorded := count(w.record.Members, func(m cluster.Member) bool { return !m.Fresh })
+	recorded := count(w.record.Members, func(m cluster.Member) bool { return !m.Fresh && !m.Unseated })
 	return recorded == r.voters() && !slices.ContainsFunc(r.peers, func(p *peer) bool {
 		m := w.record.Member(p.name)
-		return p.votes() && (m == nil || m.Fresh)
+		return p.votes() && (m == nil || m.Fresh || m.Unseated)
 	})
 }
 
@@ -237,6 +240,9 @@ func (w *world) recordKnowsVoters(r *ring) bool {
 func (w *world) shortOfSpec() string {
 	if w.record == nil || !w.record.Admitted || w.record.ClusterID == 0 {
 		return "clients are not let in"
+	}
+	if len(w.requests) > 0 || w.record.Succession != nil {
+		return "a restore has not ended"
 	}
 	r := w.ring(w.record.ClusterID)
 	if len(r.peers) != w.spec.replicas {

@@ -53,13 +53,16 @@ func (w *world) mendSpec() {
 	if w.spec.restore == absentBackup {
 		w.inflict(Event{Fault: "restore", Arg: "monday"})
 	}
+	if w.record != nil && w.record.Succession != nil && w.record.Succession.Source != nil && !w.spec.backup {
+		w.inflict(Event{Fault: "backup"})
+	}
 	need := 1
 	if w.antiAffinity {
 		// A lone voter cannot leave before its successor runs.
 		need = max(w.spec.replicas, 2)
 		if r := w.ledger.store; r != nil && r.leader == nil {
-			// No voter can leave without quorum, nor a member that the record takes for one.
-			need = max(need, r.voters())
+			// No voter or learner can leave without quorum, nor a member that the record takes for one.
+			need = max(need, len(r.peers))
 			if w.record == nil || !w.recordKnowsVoters(r) {
 				need = max(need, len(w.members))
 			}
@@ -76,7 +79,7 @@ func (w *world) converge() {
 	atRest := func() bool {
 		// A crash or a late call that was armed may strike only now.
 		return len(w.alarms) == 0 && w.now-max(w.ledger.lastWrite, w.ledger.lastFault) > quiet &&
-			(op.last.Outlook == plan.Settled || op.last.Reason == "VersionRefused" || w.podToDelete() != nil || w.beyondRepair())
+			(op.last.Outlook == plan.Settled || op.last.Reason == "VersionRefused" || w.podToDelete() != nil || w.asksUser() || w.beyondRepair())
 	}
 	for w.runUntil(deadline, atRest); w.ledger.broken == nil; w.runUntil(deadline, atRest) {
 		switch {
@@ -88,6 +91,7 @@ func (w *world) converge() {
 			w.tell("the user deletes the pod, as told")
 			w.deletePod(w.podToDelete())
 			w.noteFault()
+		case w.asksUser() && w.obey():
 		default:
 			return
 		}

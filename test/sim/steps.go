@@ -39,7 +39,9 @@ func (w *world) take(a action) {
 func (w *world) effectOf(a action) (apply effect, isCall bool) {
 	switch step := a.Step.(type) {
 	case plan.Save:
-		return func() bool { return w.save(a.seen.Record, step.Record) }, false
+		return func() bool { return w.save(a, step.Record) }, false
+	case plan.Conclude:
+		return func() bool { return w.conclude(step) }, false
 
 	case plan.Grant:
 		return w.order(step.Member, func(m *member) bool { return w.acceptGrant(m, step.Grant) }), true
@@ -47,6 +49,8 @@ func (w *world) effectOf(a action) (apply effect, isCall bool) {
 		return w.order(step.Member, func(m *member) bool { return w.withdraw(m, false) }), true
 	case plan.Halt:
 		return w.order(step.Member, func(m *member) bool { return w.withdraw(m, true) }), true
+	case plan.Fence:
+		return func() bool { return w.fence(step.Members) }, true
 
 	case plan.Snapshot:
 		return func() bool { return w.requestSnapshot(step.Request) }, true
@@ -100,10 +104,11 @@ func (w *world) edit(name string, f func(*member)) effect {
 	}
 }
 
-func (w *world) save(observed *cluster.Record, record cluster.Record) bool {
-	if w.record != observed {
+func (w *world) save(a action, record cluster.Record) bool {
+	if w.record != a.seen.Record {
 		return false
 	}
+	w.checkSuccession(a, record)
 	w.noteRecord(record)
 	w.record = &record
 	return true

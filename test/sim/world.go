@@ -34,8 +34,11 @@ type world struct {
 	nodes        []*node
 	members      []*member
 	record       *cluster.Record
-	budget       int
-	rings        []*ring
+	budget, budgetEpoch int
+	// selected is the epoch that the client Service leads to, or zero.
+	selected int
+	requests []cluster.Request
+	rings    []*ring
 
 	helpers  helpers
 	operator operator
@@ -56,6 +59,7 @@ type spec struct {
 	hibernate    bool
 	deleted      bool
 	backup       bool
+	recover      bool
 	restore      wish
 	versionEdits int
 }

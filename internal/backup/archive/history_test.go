@@ -44,7 +44,7 @@ func TestTheWindowShowsEveryGap(t *testing.T) {
 		t.Errorf("the window is %s", got)
 	}
 	for revision, from := range map[int64]int64{5: 5, 11: 5, 12: 12, 20: 12, 45: 40, 60: 60, 4: 0, 21: 0, 27: 0, 61: 0} {
-		recipe, err := Archive{}.Resolve(t.Context(), h, wire.Target{Revision: revision})
+		recipe, err := Archive{}.Resolve(t.Context(), h, cluster.Target{Revision: revision})
 		if recipe.Snapshot.Revision != from || from == 0 && !strings.Contains(err.Error(), "from revision 40 at 2026-03-02T16:00:00Z to revision 45") {
 			t.Errorf("revision %d starts from %d (%v), want %d", revision, recipe.Snapshot.Revision, err, from)
 		}

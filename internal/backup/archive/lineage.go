@@ -13,7 +13,7 @@ import (
 // Choose finds the history that a restore means, among those under one name. It returns nil if there is none.
 //
 // Those written in the restore's own namespace come first, so that a copy made elsewhere is never taken for the original.
-// Of a line of restores it takes the last or, for a target before that began, the one that it came from.
+// Of a line of restores it takes the one that is replaced, or else the last, or, for a target before that began, the one that it came from.
 func Choose(histories []*History, task wire.Restore) (*History, error) {
 	byID := func(id cluster.ID) *History {
 		if i := slices.IndexFunc(histories, func(h *History) bool { return h.ClusterID == id }); i >= 0 {
@@ -30,7 +30,22 @@ func Choose(histories []*History, task wire.Restore) (*History, error) {
 		}
 		return nil, cluster.NoBackup.Errorf("the store holds no cluster %s under the name %s, but %s", task.ClusterID, task.From, describe(histories))
 	}
+	chosen := byID(task.Replaces)
+	if chosen == nil {
+		var err error
+		if chosen, err = lastOfLine(histories, byID, task); err != nil {
+			return nil, err
+		}
+	}
+	for range histories { // which bounds a loop of parents
+		if parent := byID(chosen.Parent()); parent != nil && chosen.startsAfter(task.Target) {
+			chosen = parent
+		}
+	}
+	return chosen, nil
+}
 
+func lastOfLine(histories []*History, byID func(cluster.ID) *History, task wire.Restore) (*History, error) {
 	// One with no readable manifest does not say where it is from, and may be the one that is meant.
 	candidates := slices.DeleteFunc(slices.Clone(histories), func(h *History) bool {
 		return h.Newest() != nil && h.Namespace() != task.Cluster.Namespace
@@ -55,11 +70,6 @@ func Choose(histories []*History, task wire.Restore) (*History, error) {
 	if slices.ContainsFunc(candidates, func(h *History) bool { return h != chosen && h.end().Time.After(chosen.start().Time) }) {
 		return nil, cluster.SeveralHistories.Errorf("the store holds clusters under the name %s that ran side by side: %s. Choose one with clusterID",
 			task.From, describe(candidates))
-	}
-	for range histories {
-		if parent := byID(chosen.Parent()); parent != nil && chosen.startsAfter(task.Target) {
-			chosen = parent
-		}
 	}
 	return chosen, nil
 }
@@ -95,7 +105,7 @@ func (h *History) end() cluster.Point {
 	return window[len(window)-1].To
 }
 
-func (h *History) startsAfter(target wire.Target) bool {
+func (h *History) startsAfter(target cluster.Target) bool {
 	return target.Revision != 0 && target.Revision < h.start().Revision || !target.Time.IsZero() && target.Time.Before(h.start().Time)
 }
 

@@ -9,7 +9,6 @@ import (
 
 	"github.com/quorate-io/quorate/internal/backup/changelog"
 	"github.com/quorate-io/quorate/internal/cluster"
-	"github.com/quorate-io/quorate/internal/wire"
 )
 
 // blur is how long before a time a change may have been committed, and still count as after it.
@@ -33,7 +32,7 @@ func (h *History) Recipe(from Manifest, revision int64) (Recipe, bool) {
 }
 
 // Resolve finds the shortest recipe for a target, or says why there is none.
-func (a Archive) Resolve(ctx context.Context, h *History, target wire.Target) (_ Recipe, err error) {
+func (a Archive) Resolve(ctx context.Context, h *History, target cluster.Target) (_ Recipe, err error) {
 	revision := target.Revision
 	switch {
 	case len(h.Snapshots) == 0 || target.IsZero() && h.Reach() < h.Highest():
