@@ -13,7 +13,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
-	"syscall"
+	"strings"
 	"testing"
 	"time"
 
@@ -45,16 +45,18 @@ func TestSeedComesBackBlank(t *testing.T) {
 
 func TestEveryVolumeComesBackBlank(t *testing.T) {
 	s := parallel(t)
-	c := s.Serving("demo", spec{})
+	c := s.Serving("demo", spec{Repair: v1alpha1.Repair{QuorumLoss: v1alpha1.Recover}})
 	before, members := c.Roster(), c.Members()
 
-	signalEtcd(s, c, members, syscall.SIGSTOP)
-	for _, m := range members {
-		c.Wipe(m.Name)
-	}
+	c.WipeAtOnce(members...)
 
-	stalled := c.AwaitCondition(v1alpha1.ConditionStalled, metav1.ConditionTrue, "QuorumLost")
-	wantMention(t, stalled.Message, "kubectl")
+	s.Await("the status to say that nothing is left", func(ctx context.Context) error {
+		stalled, err := c.Try.Condition(ctx, v1alpha1.ConditionStalled, metav1.ConditionTrue, "QuorumLost")
+		if err == nil && !strings.Contains(stalled.Message, "No copy is found") {
+			return errors.New(stalled.Message)
+		}
+		return err
+	})
 	c.AwaitCondition(v1alpha1.ConditionAvailable, metav1.ConditionFalse, "")
 	acknowledged := c.Writer().Acknowledged()
 	s.Hold("no empty cluster is founded", 5*time.Second, func(ctx context.Context) error {

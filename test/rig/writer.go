@@ -4,7 +4,6 @@ import (
 	"context"
 	"crypto/rand"
 	"fmt"
-	"maps"
 	"slices"
 	"sync"
 	"time"
@@ -32,7 +31,9 @@ type Writer struct {
 	lastAt       time.Time
 	longestGap   time.Duration
 	lastErr      error
-	clusterIDs   map[string]bool
+	// clusterIDs are those that acknowledged writes, each time that it was another than before.
+	clusterIDs []string
+	replaced   []string
 }
 
 // StartWriter starts a Writer, which runs until Stop or the end of ctx, and waits for its first acknowledgement.
@@ -43,11 +44,10 @@ func (c *Cluster) StartWriter(ctx context.Context) (*Writer, error) {
 	}
 	service := c.serviceIP()
 	w := &Writer{
-		prefix:     "writer/" + rand.Text()[:8] + "/",
-		interval:   c.rig.WriteInterval,
-		connect:    func() (*clientv3.Client, error) { return c.rig.Connect(c.Host(), service, config) },
-		done:       make(chan struct{}),
-		clusterIDs: map[string]bool{},
+		prefix:   "writer/" + rand.Text()[:8] + "/",
+		interval: c.rig.WriteInterval,
+		connect:  func() (*clientv3.Client, error) { return c.rig.Connect(c.Host(), service, config) },
+		done:     make(chan struct{}),
 	}
 	ctx, w.cancel = context.WithCancel(ctx)
 	go w.run(ctx)
@@ -94,14 +94,15 @@ func (w *Writer) AwaitWrites(ctx context.Context, n int) error {
 // Kept checks that the store behind kv holds every acknowledged write, and that no other cluster acknowledged one.
 func (w *Writer) Kept(ctx context.Context, kv clientv3.KV) error {
 	w.mu.Lock()
-	want, writtenTo := w.acknowledged, slices.Sorted(maps.Keys(w.clusterIDs))
+	want, writtenTo := w.acknowledged, slices.Clone(w.clusterIDs)
 	w.mu.Unlock()
 
 	found, err := kv.Get(ctx, w.key(0), clientv3.WithRange(w.key(want)), clientv3.WithCountOnly())
 	if err != nil {
 		return err
 	}
-	if id := hex(found.Header.ClusterId); !slices.Equal(writtenTo, []string{id}) {
+	// Clusters may follow each other as announced, and never take turns.
+	if id := hex(found.Header.ClusterId); len(writtenTo) > len(w.replaced)+1 || !slices.Equal(slices.DeleteFunc(slices.Clone(writtenTo), w.wasReplaced), []string{id}) {
 		return fmt.Errorf("the cluster ID is %s, and writes were acknowledged by %v", id, writtenTo)
 	}
 	if found.Count != int64(want) {
@@ -109,6 +110,11 @@ func (w *Writer) Kept(ctx context.Context, kv clientv3.KV) error {
 	}
 	return nil
 }
+
+// Replaced tells Kept that a cluster has been replaced by one that should have all its writes.
+func (w *Writer) Replaced(clusterID string) { w.replaced = append(w.replaced, clusterID) }
+
+func (w *Writer) wasReplaced(clusterID string) bool { return slices.Contains(w.replaced, clusterID) }
 
 func (w *Writer) stopped() bool {
 	select {
@@ -152,7 +158,7 @@ func (w *Writer) write(ctx context.Context, kv clientv3.KV) bool {
 	}
 	w.acknowledged++
 	w.lastAt = now
-	w.clusterIDs[hex(response.Header.ClusterId)] = true
+	w.clusterIDs = slices.Compact(append(w.clusterIDs, hex(response.Header.ClusterId)))
 	return true
 }
 

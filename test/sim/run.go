@@ -101,7 +101,8 @@ func (w *world) converge() {
 // podToDelete returns the member whose pod the status asks the user to delete, or nil.
 func (w *world) podToDelete() *member {
 	_, pod, _ := strings.Cut(w.operator.last.Message, " delete pod ")
-	return w.member(strings.TrimSuffix(pod, "-0"))
+	name, _, _ := strings.Cut(pod, "-0")
+	return w.member(name)
 }
 
 // beyondRepair reports whether faults have destroyed a majority's data, and the operator says what it can know of that.

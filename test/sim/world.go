@@ -29,11 +29,11 @@ type world struct {
 	alarms  []alarm
 	serial  int
 
-	spec         spec
-	antiAffinity bool
-	nodes        []*node
-	members      []*member
-	record       *cluster.Record
+	spec                spec
+	antiAffinity        bool
+	nodes               []*node
+	members             []*member
+	record              *cluster.Record
 	budget, budgetEpoch int
 	// selected is the epoch that the client Service leads to, or zero.
 	selected int
