@@ -25,8 +25,6 @@ import (
 
 // site is a real etcd, and what a backup pod would have beside it: an encrypted store on a claim, unless the test says otherwise.
 type site struct {
-	// salvage stands for the agent of a survivor.
-	salvage func(context.Context, string) (io.ReadCloser, error)
 	*testing.T
 	version string
 	etcd    *servers.Etcd
@@ -37,6 +35,8 @@ type site struct {
 	// stopKeeper is nil while none runs.
 	stopKeeper func()
 	requests   int
+	// salvage stands for the agent of a survivor.
+	salvage func(context.Context, string) (io.ReadCloser, error)
 }
 
 func newSite(t *testing.T) *site { return newSiteOf(t, lab.Etcd36) }

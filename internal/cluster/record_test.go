@@ -64,3 +64,24 @@ func TestEditingACloneLeavesTheOriginal(t *testing.T) {
 		t.Errorf("the original became %+v", original)
 	}
 }
+
+// A record in the middle of a restore must decode for ever too, since the operator may be upgraded then.
+func TestASuccessionKeepsDecoding(t *testing.T) {
+	const stored = `{"format":1,"epoch":2,"origin":{"wish":"w","parent":"a1","revision":9,"survivor":"demo-npqrs","start":1000000009},` +
+		`"replacement":{"request":"first","replaced":"a1","time":"2026-03-01T14:02:59Z","targeted":true,"loss":"none"},` +
+		`"admitted":true,"versions":{"target":"3.6.17"},"members":[{"name":"demo-bcdfg","unseated":true}],` +
+		`"retired":[{"name":"demo-npqrs","hold":"AWhile","since":"2026-03-01T14:02:59Z"}],"strangers":1,` +
+		`"succession":{"request":"second","uid":"u","replaces":"b2","phase":"Fenced","reached":7,` +
+		`"source":{"wish":"x","targeted":true,"target":{"revision":5},"history":"a1","survivor":"demo-bcdfg","log":{"term":2,"index":8},` +
+		`"whole":true,"storeFailure":"down","floor":7},` +
+		`"next":{"format":1,"epoch":3,"admitted":false,"versions":{"target":"3.6.17"},"members":[{"name":"demo-hjklm","fresh":true}]}}}`
+	record, err := DecodeRecord([]byte(stored))
+	if err != nil {
+		t.Fatal(err)
+	}
+	clone := record.Clone()
+	clone.Of("demo-hjklm").Retire("demo-hjklm", HoldNot)
+	if written, err := json.Marshal(record); err != nil || string(written) != stored {
+		t.Errorf("it is written back as %s (%v)", written, err)
+	}
+}

@@ -115,7 +115,7 @@ podTemplate:
 	etcd, security := pod.Spec.Containers[0], pod.Spec.SecurityContext
 	for claim, holds := range map[string]bool{
 		"etcd comes first, and keeps its image":    len(pod.Spec.Containers) == 2 && etcd.Image == "gcr.io/etcd-development/etcd:v3.6.17",
-		"mounts and volumes are added to ours":     len(etcd.VolumeMounts) == 4 && len(pod.Spec.Volumes) == 4,
+		"mounts and volumes are added to ours":     len(etcd.VolumeMounts) == 5 && len(pod.Spec.Volumes) == 5,
 		"labels are added to ours":                 pod.Labels["team"] == "a" && pod.Labels[v1alpha1.LabelMember] == member.Name,
 		"the volume is writable under the new UID": *security.FSGroup == 4242 && *security.RunAsNonRoot && security.SeccompProfile != nil,
 		"the user's resources replace the default": len(etcd.Resources.Requests) == 0,

@@ -33,10 +33,11 @@ import (
 )
 
 const (
-	ourCRD = "../../config/crd/quorate.io_etcdclusters.yaml"
-	oldCRD = "../../config/coreos/etcd.database.coreos.com_etcdclusters.yaml"
-	ourAPI = "quorate.io/v1alpha1"
-	oldAPI = "etcd.database.coreos.com/v1beta2"
+	ourCRD     = "../../config/crd/quorate.io_etcdclusters.yaml"
+	restoreCRD = "../../config/crd/quorate.io_etcdrestores.yaml"
+	oldCRD     = "../../config/coreos/etcd.database.coreos.com_etcdclusters.yaml"
+	ourAPI     = "quorate.io/v1alpha1"
+	oldAPI     = "etcd.database.coreos.com/v1beta2"
 )
 
 var (
@@ -70,7 +71,7 @@ func run(m *testing.M) (err error) {
 	return nil
 }
 
-// space is a test's own namespace, in which both CRDs are served.
+// space is a test's own namespace, in which the CRDs are served.
 type space struct {
 	*testing.T
 	namespace string
@@ -85,9 +86,10 @@ func newSpace(t *testing.T) space {
 
 func installCRDs(t *testing.T) {
 	t.Helper()
-	install(t, ourCRD, oldCRD)
+	install(t, ourCRD, restoreCRD, oldCRD)
 	eventually(t, "the CRDs are served", func() bool {
-		return admin.List(t.Context(), &v1alpha1.EtcdClusterList{}) == nil && admin.List(t.Context(), &v1beta2.EtcdClusterList{}) == nil
+		return admin.List(t.Context(), &v1alpha1.EtcdClusterList{}) == nil && admin.List(t.Context(), &v1alpha1.EtcdRestoreList{}) == nil &&
+			admin.List(t.Context(), &v1beta2.EtcdClusterList{}) == nil
 	})
 }
 

@@ -53,8 +53,8 @@ func (a *agent) blankName(d *disk) string {
 	return a.volume
 }
 
-// linked reports whether the member's etcd is connected to its peers.
-func (m *member) linked() bool { return m.service && m.agent() != nil && m.pod.agent.linked }
+// linked reports whether the member's etcd is connected to its peers. A connection outlives the Service that it was made through.
+func (m *member) linked() bool { return m.agent() != nil && m.pod.agent.linked }
 
 // up reports whether the member's etcd takes part in Raft.
 func (m *member) up() bool { return m.linked() && m.disk().slow == 0 }
@@ -88,6 +88,7 @@ func (w *world) runAgent(m *member) {
 	case !m.canRun():
 		w.stopEtcd(m)
 		a.exits++
+	case !a.linked && !m.service:
 	case !a.linked:
 		w.link(m)
 	case !a.answers && m.up() && d.ring.leader != nil && w.due(a.since+2*startTime):

@@ -55,6 +55,7 @@ func (w *world) obey() bool {
 		return false
 	}
 	w.noteFault()
+	w.operator.notice(w.now)
 	return true
 }
 

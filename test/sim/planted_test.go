@@ -43,6 +43,18 @@ var planted = []struct {
 		"a restore's seed is granted an empty start", "found.go",
 		"origin != nil && !origin.Empty {", "origin != nil && false {", Restores,
 	},
+	{
+		"a member that does not answer counts as fenced", "fence.go",
+		"return !s.assumedGone(m)\n}", "return false\n}", OneEpoch,
+	},
+	{
+		"a deleted Node proves a loss", "quorum.go",
+		`m.lost() != "" || m.fenced() })`, `m.gone() != "" })`, KeepsWrites,
+	},
+	{
+		"any survivor will do", "source.go",
+		"best == nil || m.Report.Disk.Log().After(best.Report.Disk.Log())", "best == nil", KeepsWrites,
+	},
 }
 
 func TestPlantedBugsAreFound(t *testing.T) {

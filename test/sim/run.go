@@ -53,7 +53,7 @@ func (w *world) mendSpec() {
 	if w.spec.restore == absentBackup {
 		w.inflict(Event{Fault: "restore", Arg: "monday"})
 	}
-	if w.record != nil && w.record.Succession != nil && w.record.Succession.Source != nil && !w.spec.backup {
+	if r := w.helpers.restorer; r != nil && r.source != nil && r.source.Survivor == "" && !w.spec.backup {
 		w.inflict(Event{Fault: "backup"})
 	}
 	need := 1

@@ -113,6 +113,8 @@ func TestChoosingAmongHistories(t *testing.T) {
 	in := func(namespace string) wire.Restore { return wire.Restore{Cluster: cluster.Name{Namespace: namespace}} }
 	early, named := in("shop"), in("shop")
 	early.Target.Time, named.ClusterID = hour(15), 5
+	inPlace := early
+	inPlace.Replaces = 2
 
 	for name, tc := range map[string]struct {
 		among []*History
@@ -123,6 +125,7 @@ func TestChoosingAmongHistories(t *testing.T) {
 		"the last of a line":                   {[]*History{again, first, restored}, in("shop"), again},
 		"its parent, for an earlier time":      {[]*History{first, restored}, early, first},
 		"the original, and not a copy":         {[]*History{first, restored, copied}, in("shop"), restored},
+		"in place, among unrelated ones":       {[]*History{first, restored, unrelated}, inPlace, first},
 		"the one that is named":                {[]*History{first, unrelated}, named, unrelated},
 		"neither parent nor its rehearsal":     {[]*History{goesOn, restored}, in("shop"), nil},
 		"none of two unrelated ones":           {[]*History{first, restored, unrelated}, in("shop"), nil},
