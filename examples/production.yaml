@@ -16,8 +16,6 @@ spec:
     limits: {memory: 12Gi}
   options:
     quota-backend-bytes: 8589934592
-    auto-compaction-mode: periodic
-    auto-compaction-retention: 1h
   podTemplate:
     spec:
       affinity:

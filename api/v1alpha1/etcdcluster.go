@@ -111,6 +111,19 @@ type EtcdClusterSpec struct {
 	// +optional
 	TLS TLS `json:"tls,omitzero"`
 
+	// Auth says whether etcd tells its users apart.
+	// +optional
+	Auth Auth `json:"auth,omitzero"`
+
+	// NetworkPolicy, if it is set, keeps other pods away from the members. Metrics stay open.
+	// +optional
+	NetworkPolicy *NetworkPolicy `json:"networkPolicy,omitempty"`
+
+	// Maintenance says how long history is kept, and how often members' data is compared.
+	// +kubebuilder:default={}
+	// +optional
+	Maintenance Maintenance `json:"maintenance,omitzero"`
+
 	// Repair says when a member, or a quorum, is given up.
 	// +kubebuilder:default={}
 	// +optional
@@ -221,25 +234,24 @@ type Service struct {
 	ExternalTrafficPolicy corev1.ServiceExternalTrafficPolicy `json:"externalTrafficPolicy,omitempty"`
 }
 
-// TLS says how clients connect.
-type TLS struct {
-	// Clients is Mutual, for TLS with client certificates from the cluster's CA, or Disabled, for plain HTTP.
-	// +kubebuilder:default=Mutual
-	// +kubebuilder:validation:XValidation:rule="self == oldSelf",message="cannot change on a live cluster, since every client would be cut off"
+// Maintenance says how long history is kept, and how often members' data is compared.
+type Maintenance struct {
+	// History is how long old revisions stay readable, unless etcd's options or a client see to compaction. With 0s, Quorate never compacts.
+	// +kubebuilder:default="1h"
+	// +kubebuilder:validation:Type=string
+	// +kubebuilder:validation:MaxLength=32
+	// +kubebuilder:validation:XValidation:rule="self.matches('^([0-9]{1,5}([.][0-9]+)?(s|m|h))+$') && (duration(self) == duration('0s') || duration(self) >= duration('10s'))",message="must be 0s or a duration of at least 10s, such as 1h"
 	// +optional
-	Clients ClientTLS `json:"clients,omitempty"`
+	History *metav1.Duration `json:"history,omitempty"`
+
+	// HashInterval is how often members' hashes are compared, besides after each start of one.
+	// +kubebuilder:default="1h"
+	// +kubebuilder:validation:Type=string
+	// +kubebuilder:validation:MaxLength=32
+	// +kubebuilder:validation:XValidation:rule="self.matches('^([0-9]{1,5}([.][0-9]+)?(s|m|h))+$') && duration(self) >= duration('5s')",message="must be a duration of at least 5s, such as 1h"
+	// +optional
+	HashInterval *metav1.Duration `json:"hashInterval,omitempty"`
 }
-
-// ClientTLS is how the client port is protected.
-// +kubebuilder:validation:Enum=Mutual;Disabled
-type ClientTLS string
-
-const (
-	// Mutual is TLS with a client certificate required.
-	Mutual ClientTLS = "Mutual"
-	// Disabled is plain HTTP.
-	Disabled ClientTLS = "Disabled"
-)
 
 // Repair says when a member, or a quorum, is given up.
 type Repair struct {

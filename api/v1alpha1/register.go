@@ -15,7 +15,8 @@ var GroupVersion = schema.GroupVersion{Group: "quorate.io", Version: "v1alpha1"}
 
 // AddToScheme registers this API's types.
 func AddToScheme(scheme *runtime.Scheme) error {
-	scheme.AddKnownTypes(GroupVersion, &EtcdCluster{}, &EtcdClusterList{}, &EtcdBackup{}, &EtcdBackupList{}, &EtcdRestore{}, &EtcdRestoreList{})
+	scheme.AddKnownTypes(GroupVersion, &EtcdCluster{}, &EtcdClusterList{}, &EtcdBackup{}, &EtcdBackupList{}, &EtcdRestore{}, &EtcdRestoreList{},
+		&EtcdUser{}, &EtcdUserList{})
 	metav1.AddToGroupVersion(scheme, GroupVersion)
 	return nil
 }

@@ -53,7 +53,7 @@ type EtcdClusterStatus struct {
 	// +optional
 	LastRestore *RestoreResult `json:"lastRestore,omitempty"`
 
-	// Conditions are Ready, Available, Reconciling, Stalled, Spread and Durable and, where they apply, BackedUp and Restored.
+	// Conditions are Ready, Available, Reconciling, Stalled, Spread, Durable, Maintained and Certified and, where they apply, BackedUp and Restored.
 	// +listType=map
 	// +listMapKey=type
 	// +optional
@@ -99,6 +99,10 @@ const (
 	ConditionSpread = "Spread"
 	// ConditionDurable is false when a member's data would end with its pod.
 	ConditionDurable = "Durable"
+	// ConditionMaintained is false when a member needs a defragmentation that is not tried.
+	ConditionMaintained = "Maintained"
+	// ConditionCertified is false when a Secret under spec.tls cannot be used. Its reason tells of a change of CAs.
+	ConditionCertified = "Certified"
 	// ConditionBackedUp is true while snapshots and changes reach the store, and a drill has restored them.
 	ConditionBackedUp = "BackedUp"
 	// ConditionRestored is true for a cluster that was restored or recovered, and false if its restore found none or came too late.

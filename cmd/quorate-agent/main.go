@@ -3,9 +3,11 @@
 //	quorate-agent install DIR                    copy this program into DIR
 //	quorate-agent run [FLAGS] -- [ETCD FLAGS]    supervise etcd
 //	quorate-agent inspect [FLAGS]                print what the volume holds; etcd must not be running
+//	quorate-agent defragment [FLAGS]             rewrite the database; etcd must not be running
 package main
 
 import (
+	"bytes"
 	"context"
 	"encoding/json"
 	"errors"
@@ -36,7 +38,7 @@ func main() {
 	}
 }
 
-var errUsage = errors.New("usage: quorate-agent install DIR | run [FLAGS] | inspect [FLAGS]")
+var errUsage = errors.New("usage: quorate-agent install DIR | run [FLAGS] | inspect [FLAGS] | defragment [FLAGS]")
 
 func run(args []string) error {
 	if len(args) == 0 {
@@ -52,7 +54,8 @@ func run(args []string) error {
 	flags.IntVar(&config.Epoch, "epoch", 0, "the only epoch that etcd is started in; 0 for any")
 	flags.StringVar(&config.Scratch, "scratch", wire.ScratchDir, "where a copy of the data is made for a recovery")
 	flags.StringVar(&config.TLSDir, "tls", wire.TLSDir, "where the member's certificates are mounted")
-	flags.BoolVar(&config.ClientTLS, "client-tls", true, "serve clients over mutual TLS")
+	flags.BoolVar(&config.ClientTLS, "client-tls", true, "serve clients over TLS")
+	flags.BoolVar(&config.Anonymous, "anonymous", false, "ask clients for no certificate")
 	flags.StringVar(&config.Etcd, "etcd", "etcd", "etcd's program")
 	flags.Func("default", "an etcd flag, as NAME=VALUE, that gives way to the user's own; may be repeated", func(setting string) error {
 		config.Defaults = append(config.Defaults, setting)
@@ -68,8 +71,10 @@ func run(args []string) error {
 		return install(flags.Arg(0))
 	case args[0] == "inspect":
 		return json.NewEncoder(os.Stdout).Encode(config.Volume.Inspect(datadir.Depth(*thorough)))
+	case args[0] == "defragment":
+		return config.Volume.Defragment()
 	case args[0] == "run":
-		config.Flags, config.Inspect = flags.Args(), inspector(config.Volume)
+		config.Flags, config.Inspect, config.Defragment = flags.Args(), inspector(config.Volume), defragmenter(config.Volume)
 		return supervise(config)
 	}
 	return errUsage
@@ -102,6 +107,15 @@ func inspector(volume datadir.Volume) func(context.Context, datadir.Depth) clust
 			return cluster.Disk{State: cluster.DiskUnknown, Cause: "the inspection did not finish: " + err.Error()}
 		}
 		return disk
+	}
+}
+
+func defragmenter(volume datadir.Volume) func(context.Context) error {
+	return func(ctx context.Context) error {
+		if output, err := exec.CommandContext(ctx, self, "defragment", "--volume", volume.Root).CombinedOutput(); err != nil {
+			return fmt.Errorf("%w: %.300s", err, bytes.TrimSpace(output))
+		}
+		return nil
 	}
 }
 

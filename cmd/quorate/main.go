@@ -43,6 +43,7 @@ func run() error {
 	metricsAddress := flag.String("metrics-address", ":8080", "where /metrics is served; 0 for nowhere")
 	showVersion := flag.Bool("version", false, "print the version and exit")
 	flag.Parse()
+	options.Namespace = os.Getenv("POD_NAMESPACE")
 	switch {
 	case *showVersion:
 		fmt.Println(version)

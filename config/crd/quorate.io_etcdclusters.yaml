@@ -80,6 +80,14 @@ spec:
             description: EtcdClusterSpec is the cluster that the user wants. Left
               empty, it is a sound cluster of three.
             properties:
+              auth:
+                description: Auth says whether etcd tells its users apart.
+                properties:
+                  enabled:
+                    description: Enabled turns on etcd's auth, which an EtcdUser needs.
+                      The Secret NAME-client-tls keeps full access.
+                    type: boolean
+                type: object
               backup:
                 description: Backup keeps snapshots and a change log, from which any
                   retained revision or second can be restored.
@@ -391,6 +399,176 @@ spec:
                     - message: 'must be an image name with no tag or digest: the tag
                         comes from spec.version'
                       rule: self.matches('^([^/@[:space:]]+/)*[a-z0-9._-]+$')
+                type: object
+              maintenance:
+                default: {}
+                description: Maintenance says how long history is kept, and how often
+                  members' data is compared.
+                properties:
+                  hashInterval:
+                    default: 1h
+                    description: HashInterval is how often members' hashes are compared,
+                      besides after each start of one.
+                    maxLength: 32
+                    type: string
+                    x-kubernetes-validations:
+                    - message: must be a duration of at least 5s, such as 1h
+                      rule: self.matches('^([0-9]{1,5}([.][0-9]+)?(s|m|h))+$') &&
+                        duration(self) >= duration('5s')
+                  history:
+                    default: 1h
+                    description: History is how long old revisions stay readable,
+                      unless etcd's options or a client see to compaction. With 0s,
+                      Quorate never compacts.
+                    maxLength: 32
+                    type: string
+                    x-kubernetes-validations:
+                    - message: must be 0s or a duration of at least 10s, such as 1h
+                      rule: self.matches('^([0-9]{1,5}([.][0-9]+)?(s|m|h))+$') &&
+                        (duration(self) == duration('0s') || duration(self) >= duration('10s'))
+                type: object
+              networkPolicy:
+                description: NetworkPolicy, if it is set, keeps other pods away from
+                  the members. Metrics stay open.
+                properties:
+                  clients:
+                    description: Clients may reach the client port. Left out, all
+                      pods of the namespace may.
+                    items:
+                      description: |-
+                        NetworkPolicyPeer describes a peer to allow traffic to/from. Only certain combinations of
+                        fields are allowed
+                      properties:
+                        ipBlock:
+                          description: |-
+                            ipBlock defines policy on a particular IPBlock. If this field is set then
+                            neither of the other fields can be.
+                          properties:
+                            cidr:
+                              description: |-
+                                cidr is a string representing the IPBlock
+                                Valid examples are "192.168.1.0/24" or "2001:db8::/64"
+                              type: string
+                            except:
+                              description: |-
+                                except is a slice of CIDRs that should not be included within an IPBlock
+                                Valid examples are "192.168.1.0/24" or "2001:db8::/64"
+                                Except values will be rejected if they are outside the cidr range
+                              items:
+                                type: string
+                              type: array
+                              x-kubernetes-list-type: atomic
+                          required:
+                          - cidr
+                          type: object
+                        namespaceSelector:
+                          description: |-
+                            namespaceSelector selects namespaces using cluster-scoped labels. This field follows
+                            standard label selector semantics; if present but empty, it selects all namespaces.
+
+                            If podSelector is also set, then the NetworkPolicyPeer as a whole selects
+                            the pods matching podSelector in the namespaces selected by namespaceSelector.
+                            Otherwise it selects all pods in the namespaces selected by namespaceSelector.
+                          properties:
+                            matchExpressions:
+                              description: matchExpressions is a list of label selector
+                                requirements. The requirements are ANDed.
+                              items:
+                                description: |-
+                                  A label selector requirement is a selector that contains values, a key, and an operator that
+                                  relates the key and values.
+                                properties:
+                                  key:
+                                    description: key is the label key that the selector
+                                      applies to.
+                                    type: string
+                                  operator:
+                                    description: |-
+                                      operator represents a key's relationship to a set of values.
+                                      Valid operators are In, NotIn, Exists and DoesNotExist.
+                                    type: string
+                                  values:
+                                    description: |-
+                                      values is an array of string values. If the operator is In or NotIn,
+                                      the values array must be non-empty. If the operator is Exists or DoesNotExist,
+                                      the values array must be empty. This array is replaced during a strategic
+                                      merge patch.
+                                    items:
+                                      type: string
+                                    type: array
+                                    x-kubernetes-list-type: atomic
+                                required:
+                                - key
+                                - operator
+                                type: object
+                              type: array
+                              x-kubernetes-list-type: atomic
+                            matchLabels:
+                              additionalProperties:
+                                type: string
+                              description: |-
+                                matchLabels is a map of {key,value} pairs. A single {key,value} in the matchLabels
+                                map is equivalent to an element of matchExpressions, whose key field is "key", the
+                                operator is "In", and the values array contains only "value". The requirements are ANDed.
+                              type: object
+                          type: object
+                          x-kubernetes-map-type: atomic
+                        podSelector:
+                          description: |-
+                            podSelector is a label selector which selects pods. This field follows standard label
+                            selector semantics; if present but empty, it selects all pods.
+
+                            If namespaceSelector is also set, then the NetworkPolicyPeer as a whole selects
+                            the pods matching podSelector in the Namespaces selected by NamespaceSelector.
+                            Otherwise it selects the pods matching podSelector in the policy's own namespace.
+                          properties:
+                            matchExpressions:
+                              description: matchExpressions is a list of label selector
+                                requirements. The requirements are ANDed.
+                              items:
+                                description: |-
+                                  A label selector requirement is a selector that contains values, a key, and an operator that
+                                  relates the key and values.
+                                properties:
+                                  key:
+                                    description: key is the label key that the selector
+                                      applies to.
+                                    type: string
+                                  operator:
+                                    description: |-
+                                      operator represents a key's relationship to a set of values.
+                                      Valid operators are In, NotIn, Exists and DoesNotExist.
+                                    type: string
+                                  values:
+                                    description: |-
+                                      values is an array of string values. If the operator is In or NotIn,
+                                      the values array must be non-empty. If the operator is Exists or DoesNotExist,
+                                      the values array must be empty. This array is replaced during a strategic
+                                      merge patch.
+                                    items:
+                                      type: string
+                                    type: array
+                                    x-kubernetes-list-type: atomic
+                                required:
+                                - key
+                                - operator
+                                type: object
+                              type: array
+                              x-kubernetes-list-type: atomic
+                            matchLabels:
+                              additionalProperties:
+                                type: string
+                              description: |-
+                                matchLabels is a map of {key,value} pairs. A single {key,value} in the matchLabels
+                                map is equivalent to an element of matchExpressions, whose key field is "key", the
+                                operator is "In", and the values array contains only "value". The requirements are ANDed.
+                              type: object
+                          type: object
+                          x-kubernetes-map-type: atomic
+                      type: object
+                    maxItems: 32
+                    type: array
+                    x-kubernetes-list-type: atomic
                 type: object
               options:
                 additionalProperties:
@@ -6704,19 +6882,88 @@ spec:
                 description: TLS says how clients connect. Peers and agents always
                   use mutual TLS.
                 properties:
+                  caGeneration:
+                    description: CAGeneration asks for a new CA each time that it
+                      is raised.
+                    format: int32
+                    minimum: 0
+                    type: integer
+                  caSecret:
+                    description: CASecret has, under tls.crt and tls.key, your CA,
+                      from which the server's and the clients' certificates are issued.
+                    maxLength: 253
+                    pattern: ^[a-z0-9]([-a-z0-9.]*[a-z0-9])?$
+                    type: string
+                  clientCASecret:
+                    description: ClientCASecret has, under ca.crt, more CAs whose
+                      client certificates are trusted.
+                    maxLength: 253
+                    pattern: ^[a-z0-9]([-a-z0-9.]*[a-z0-9])?$
+                    type: string
                   clients:
                     default: Mutual
-                    description: Clients is Mutual, for TLS with client certificates
-                      from the cluster's CA, or Disabled, for plain HTTP.
+                    description: Clients is Mutual, for TLS with client certificates,
+                      ServerOnly, for TLS without, or Disabled, for plain HTTP.
                     enum:
                     - Mutual
+                    - ServerOnly
                     - Disabled
                     type: string
                     x-kubernetes-validations:
-                    - message: cannot change on a live cluster, since every client
-                        would be cut off
+                    - message: cannot change on a live cluster, since clients would
+                        be cut off or let in unchecked
                       rule: self == oldSelf
+                  extraNames:
+                    description: ExtraNames are more DNS names or IP addresses for
+                      the server's certificate.
+                    items:
+                      maxLength: 253
+                      type: string
+                      x-kubernetes-validations:
+                      - message: must be a DNS name in lower case, or an IP address
+                        rule: isIP(self) || self.matches('^([*][.])?[a-z0-9]([-a-z0-9]*[a-z0-9])?([.][a-z0-9]([-a-z0-9]*[a-z0-9])?)*$')
+                    maxItems: 32
+                    type: array
+                    x-kubernetes-list-type: set
+                  overlap:
+                    default: 24h
+                    description: Overlap is how long clients get to pick up a new
+                      CA, and then a new certificate. It is never more than a sixth
+                      of validity.
+                    maxLength: 32
+                    type: string
+                    x-kubernetes-validations:
+                    - message: must be a duration in hours, minutes or seconds, such
+                        as 24h
+                      rule: self.matches('^([0-9]{1,5}([.][0-9]+)?(s|m|h))+$') &&
+                        duration(self) >= duration('0s')
+                  serverSecret:
+                    description: ServerSecret has your own certificate, as cert-manager
+                      writes it. It needs the name NAME-client.NAMESPACE.svc and every
+                      extra name.
+                    maxLength: 253
+                    pattern: ^[a-z0-9]([-a-z0-9.]*[a-z0-9])?$
+                    type: string
+                  validity:
+                    default: 2160h
+                    description: Validity is how long an issued certificate lives.
+                      It is renewed when a third of that is left.
+                    maxLength: 32
+                    type: string
+                    x-kubernetes-validations:
+                    - message: must be a duration of at least 1m, such as 2160h for
+                        90 days
+                      rule: self.matches('^([0-9]{1,5}([.][0-9]+)?(s|m|h))+$') &&
+                        duration(self) >= duration('1m')
                 type: object
+                x-kubernetes-validations:
+                - message: serverSecret, caSecret and extraNames are of no use while
+                    clients is Disabled
+                  rule: self.clients != 'Disabled' || !(has(self.serverSecret) ||
+                    has(self.caSecret) || has(self.extraNames))
+                - fieldPath: .clientCASecret
+                  message: is of use only while clients is Mutual
+                  rule: self.clients == 'Mutual' || !has(self.clientCASecret)
               version:
                 description: |-
                   Version is the etcd release, such as 3.6.17. It moves by one minor at a time, up or down.
@@ -6830,7 +7077,8 @@ spec:
                 type: string
               conditions:
                 description: Conditions are Ready, Available, Reconciling, Stalled,
-                  Spread and Durable and, where they apply, BackedUp and Restored.
+                  Spread, Durable, Maintained and Certified and, where they apply,
+                  BackedUp and Restored.
                 items:
                   description: Condition contains details for one aspect of the current
                     state of this API Resource.

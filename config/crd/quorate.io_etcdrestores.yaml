@@ -208,8 +208,7 @@ spec:
                 format: int64
                 type: integer
               phase:
-                description: Phase is Pending, Running, Complete, or Failed for a
-                  restore that has changed nothing.
+                description: Phase is Pending, Running, Complete or Failed.
                 type: string
               result:
                 description: Result is set once the restore is complete.

@@ -55,6 +55,7 @@ rules:
   verbs:
   - delete
   - list
+  - patch
   - watch
 - apiGroups:
   - ""
@@ -113,6 +114,17 @@ rules:
   - create
   - patch
 - apiGroups:
+  - networking.k8s.io
+  resources:
+  - networkpolicies
+  verbs:
+  - create
+  - delete
+  - get
+  - list
+  - patch
+  - watch
+- apiGroups:
   - policy
   resources:
   - poddisruptionbudgets
@@ -128,6 +140,7 @@ rules:
   resources:
   - etcdbackups
   - etcdrestores
+  - etcdusers
   verbs:
   - get
   - list
@@ -138,6 +151,7 @@ rules:
   - etcdbackups/status
   - etcdclusters/status
   - etcdrestores/status
+  - etcdusers/status
   verbs:
   - patch
 - apiGroups:

@@ -8,7 +8,7 @@ metadata:
     rbac.authorization.k8s.io/aggregate-to-view: "true"
 rules:
   - apiGroups: [quorate.io]
-    resources: [etcdclusters, etcdclusters/scale, etcdclusters/status, etcdbackups, etcdbackups/status, etcdrestores, etcdrestores/status]
+    resources: [etcdclusters, etcdclusters/scale, etcdclusters/status, etcdbackups, etcdbackups/status, etcdrestores, etcdrestores/status, etcdusers, etcdusers/status]
     verbs: [get, list, watch]
 ---
 apiVersion: rbac.authorization.k8s.io/v1
@@ -20,7 +20,7 @@ metadata:
     rbac.authorization.k8s.io/aggregate-to-edit: "true"
 rules:
   - apiGroups: [quorate.io]
-    resources: [etcdclusters, etcdbackups, etcdrestores]
+    resources: [etcdclusters, etcdbackups, etcdrestores, etcdusers]
     verbs: [get, list, watch, create, update, patch, delete, deletecollection]
   - apiGroups: [quorate.io]
     resources: [etcdclusters/scale]

@@ -13,11 +13,13 @@ func writeManifests(r release) error {
 			"config/crd/quorate.io_etcdclusters.yaml",
 			"config/crd/quorate.io_etcdbackups.yaml",
 			"config/crd/quorate.io_etcdrestores.yaml",
+			"config/crd/quorate.io_etcdusers.yaml",
 			"config/rbac/role.yaml",
 			"config/rbac/operator.yaml",
 			"config/rbac/users.yaml",
 			"config/operator/deployment.yaml",
 		),
+		concatenate(r, "dist/monitoring.yaml", "config/monitoring/podmonitors.yaml", "config/monitoring/rules.yaml"),
 		concatenate(r, "dist/coreos-crds.yaml", "config/coreos/etcd.database.coreos.com_etcdclusters.yaml"),
 	)
 }

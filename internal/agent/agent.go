@@ -15,6 +15,7 @@ import (
 
 	"github.com/quorate-io/quorate/internal/cluster"
 	"github.com/quorate-io/quorate/internal/datadir"
+	"github.com/quorate-io/quorate/internal/mtls"
 )
 
 // Config is what a member's pod tells its agent.
@@ -25,8 +26,8 @@ type Config struct {
 	TLSDir string
 	// Scratch is a directory off the volume, with room for a copy of it.
 	Scratch string
-	// ClientTLS is whether clients use mutual TLS or plain HTTP.
-	ClientTLS bool
+	// ClientTLS is whether clients use TLS or plain HTTP, and Anonymous whether they do so without a certificate.
+	ClientTLS, Anonymous bool
 	// Etcd is the path of etcd's program.
 	Etcd string
 	// Flags are passed to etcd as they are.
@@ -35,6 +36,8 @@ type Config struct {
 	Defaults []string
 	// Inspect reads the volume, out of process.
 	Inspect func(context.Context, datadir.Depth) cluster.Disk
+	// Defragment rewrites the database, out of process.
+	Defragment func(context.Context) error
 }
 
 // Agent supervises one member.
@@ -62,6 +65,19 @@ type Agent struct {
 	fenceOrdered, entombed bool
 	// doubted is how hard to read a fenced volume: thoroughly, once a salvage has failed.
 	doubted datadir.Depth
+
+	// recycling is true from the order until etcd may start again.
+	recycling, defragmenting bool
+	defragmentation          cluster.Defragmentation
+	defragmentedAt           time.Time
+
+	// These are of one run of etcd. copies is how many of the leader's databases have been noted in copied.
+	trust         trust
+	hung          bool
+	hash          *cluster.Hash
+	hashOrderedAt time.Time
+	copies        int64
+	copied        bool
 }
 
 // Run supervises the member until ctx ends, and then stops etcd gently.
@@ -75,6 +91,9 @@ func Run(ctx context.Context, config Config, log *slog.Logger) error {
 	group, failed := errgroup.WithContext(ctx)
 	group.Go(func() error { return a.serveOperator(serving) })
 	group.Go(func() error { return a.serveProbes(serving) })
+	if a.fronts() {
+		group.Go(func() error { return a.serveFront(serving) })
+	}
 	group.Go(func() error {
 		defer stopServing()
 		a.supervise(failed)
@@ -89,10 +108,20 @@ func (a *Agent) report(ctx context.Context) cluster.Report {
 	if a.snapshot().Process.Running {
 		etcd = a.etcd.describe(ctx)
 	}
+	copies := a.etcd.copies()
+	a.update(func() {
+		if copies > a.copies {
+			a.copies, a.copied, a.hash = copies, true, nil
+		}
+		if a.hung && etcd != nil {
+			etcd.Hung, etcd.Peers = true, nil
+		}
+	})
 	report := a.snapshot()
 	if report.Process.Running {
 		report.Etcd = etcd
 	}
+	report.Free, report.Certificates.Files = a.Volume.Free(), mtls.Digests(mtls.Dir(a.TLSDir).Read).Files
 	return report
 }
 
@@ -104,18 +133,33 @@ func (a *Agent) snapshot() cluster.Report {
 	if process.Running {
 		process.Uptime = time.Since(a.startedAt)
 	}
-	return cluster.Report{
+	report := cluster.Report{
 		Member: a.Volume.Owner.Member, Disk: a.disk, Process: process, Withdrawn: time.Now().Before(a.withdrawnUntil),
-		Fence: a.fenceState(),
+		Fence: a.fenceState(), Recycling: a.recycling, Copied: a.copied, Certificates: cluster.Certificates{Trusted: a.trust.digest},
 	}
+	if a.hash != nil {
+		report.Hash = new(*a.hash)
+		report.Hash.Age = time.Since(a.hashOrderedAt)
+	}
+	if !a.defragmentedAt.IsZero() {
+		report.Defragmentation = &cluster.Defragmentation{Age: time.Since(a.defragmentedAt), Failure: a.defragmentation.Failure}
+	}
+	return report
 }
 
-// ready holds through an election, so that a change of leader does not empty the client Service.
 func (a *Agent) ready() bool {
+	reads := a.reads()
+	a.mu.Lock()
+	defer a.mu.Unlock()
+	return reads && !a.hung && time.Now().After(a.withdrawnUntil)
+}
+
+// reads holds through an election, so that a change of leader does not empty the client Service.
+func (a *Agent) reads() bool {
 	const election = 3 * time.Second
 	a.mu.Lock()
 	defer a.mu.Unlock()
-	return time.Since(a.servedAt) < election+checkInterval && time.Now().After(a.withdrawnUntil)
+	return time.Since(a.servedAt) < election+checkInterval
 }
 
 func (a *Agent) accept(grant cluster.Grant) (err error) {

@@ -100,7 +100,7 @@ func TestOnlyTheAdminCommandsAnAgent(t *testing.T) {
 	ca, err := pki.LoadAuthority(pair)
 	must(t, err)
 	for _, profile := range []pki.Profile{pki.Admin(), pki.Client(name), pki.Peer(name), pki.Server(name, "cluster.local")} {
-		leaf, err := ca.Renew(pki.Pair{}, profile, time.Now())
+		leaf, err := ca.Issue(profile, time.Now(), time.Hour)
 		must(t, err)
 		parsed, err := tls.X509KeyPair(leaf.Cert, leaf.Key)
 		must(t, err)

@@ -1,7 +1,6 @@
 package agent
 
 import (
-	"bufio"
 	"context"
 	"crypto/tls"
 	"encoding/json"
@@ -10,7 +9,6 @@ import (
 	"io"
 	"net"
 	"net/http"
-	"regexp"
 	"slices"
 	"strings"
 	"sync"
@@ -34,11 +32,12 @@ type localEtcd struct {
 	config Config
 	http   *http.Client
 
-	mu   sync.Mutex
-	conn *grpc.ClientConn
+	mu         sync.Mutex
+	conn       *grpc.ClientConn
+	lastGauges gauges
 }
 
-var localAddress = fmt.Sprintf("127.0.0.1:%d", cluster.ClientPort)
+var localAddress = fmt.Sprintf("127.0.0.1:%d", cluster.AdminPort)
 
 func newLocalEtcd(config Config) *localEtcd {
 	e := &localEtcd{config: config}
@@ -49,10 +48,7 @@ func newLocalEtcd(config Config) *localEtcd {
 
 // dial does the TLS itself, for gRPC and HTTP alike, so that each connection reads the certificates anew.
 func (e *localEtcd) dial(ctx context.Context, protocol string) (net.Conn, error) {
-	if !e.config.ClientTLS {
-		return new(net.Dialer).DialContext(ctx, "tcp", localAddress)
-	}
-	config, err := mtls.Dir(e.config.TLSDir).Admin()
+	config, err := mtls.Dir(e.config.TLSDir).Root(e.config.Volume.Owner.Cluster)
 	if err != nil {
 		return nil, err
 	}
@@ -77,7 +73,7 @@ func (e *localEtcd) reset() {
 	if e.conn != nil {
 		_ = e.conn.Close()
 	}
-	e.conn = conn
+	e.conn, e.lastGauges = conn, gauges{}
 }
 
 func (e *localEtcd) connection() *grpc.ClientConn {
@@ -126,7 +122,7 @@ func (e *localEtcd) describe(ctx context.Context) *cluster.Etcd {
 	}
 	etcd := &cluster.Etcd{
 		Version: lenientVersion(status.Version), StorageVersion: lenientVersion(status.StorageVersion),
-		Leader: leads(status), Learner: status.IsLearner, Size: status.DbSize, Revision: status.Header.Revision, Peers: e.peers(ctx, status),
+		Leader: leads(status), Learner: status.IsLearner, Size: status.DbSize, InUse: status.DbSizeInUse, Revision: status.Header.Revision, Peers: e.peers(ctx, status),
 	}
 	if downgrade := status.DowngradeInfo; downgrade.GetEnabled() {
 		etcd.Downgrade = lenientVersion(downgrade.TargetVersion)
@@ -145,6 +141,10 @@ func (e *localEtcd) describe(ctx context.Context) *cluster.Etcd {
 	}
 	if etcd.Leader {
 		e.markHeard(ctx, etcd.Peers)
+	}
+	if len(etcd.Peers) > 0 {
+		g := e.gauges(ctx, checkInterval)
+		etcd.Quota, etcd.Compacted = g.quota, g.compacted
 	}
 	return etcd
 }
@@ -166,22 +166,19 @@ func (e *localEtcd) clusterVersion(ctx context.Context) cluster.Version {
 	return lenientVersion(versions.Cluster)
 }
 
-var activePeer = regexp.MustCompile(`^etcd_network_active_peers\{.*Remote="([0-9a-f]+)".*\} 1$`)
-
-// markHeard notes the peers to which etcd has a link. Only its metrics tell.
+// markHeard notes the peers to which etcd has a link now.
 func (e *localEtcd) markHeard(ctx context.Context, peers []cluster.Peer) {
-	// Without the metrics nobody is heard, and the agent's and the kubelet's word still count.
-	_ = e.get(ctx, "/metrics", func(body io.Reader) error {
-		lines := bufio.NewScanner(body)
-		for lines.Scan() {
-			if match := activePeer.FindSubmatch(lines.Bytes()); match != nil {
-				for i := range peers {
-					peers[i].Heard = peers[i].Heard || peers[i].ID.String() == string(match[1])
-				}
-			}
-		}
-		return lines.Err()
-	})
+	links := e.gauges(ctx, 0).links
+	for i := range peers {
+		peers[i].Heard = slices.Contains(links, peers[i].ID.String())
+	}
+}
+
+// copies is the number of databases that a leader has sent in this run, as last read.
+func (e *localEtcd) copies() int64 {
+	e.mu.Lock()
+	defer e.mu.Unlock()
+	return e.lastGauges.copies
 }
 
 func (e *localEtcd) get(ctx context.Context, path string, read func(io.Reader) error) error {

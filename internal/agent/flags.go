@@ -16,20 +16,22 @@ func (c Config) flags(grant *cluster.Grant, environ []string) []string {
 	owner := c.Volume.Owner
 	file := func(name string) string { return filepath.Join(c.TLSDir, name) }
 	scheme := c.scheme()
+	clients := fmt.Sprintf("%s://0.0.0.0:%d", scheme, cluster.ClientPort)
+	if c.fronts() {
+		clients = "http://" + behindFront
+	}
 	flags := []string{
 		"--name=" + owner.Member,
 		"--data-dir=" + c.Volume.DataDir(),
-		fmt.Sprintf("--listen-client-urls=%s://0.0.0.0:%d", scheme, cluster.ClientPort),
+		fmt.Sprintf("--listen-client-urls=%s,https://0.0.0.0:%d", clients, cluster.AdminPort),
 		fmt.Sprintf("--advertise-client-urls=%s://%s.%s.%s.svc:%d",
 			scheme, owner.Cluster.Pod(owner.Member), owner.Cluster.Name, owner.Cluster.Namespace, cluster.ClientPort),
 		fmt.Sprintf("--listen-peer-urls=https://0.0.0.0:%d", cluster.PeerPort),
 		"--initial-advertise-peer-urls=" + owner.Cluster.PeerURL(owner.Member),
 		"--peer-cert-file=" + file(wire.PeerCert), "--peer-key-file=" + file(wire.PeerKey),
 		"--peer-trusted-ca-file=" + file(wire.CAFile), "--peer-client-cert-auth", "--peer-cert-allowed-cn=" + wire.PeerName,
-	}
-	if c.ClientTLS {
-		flags = append(flags, "--cert-file="+file(wire.ServerCert), "--key-file="+file(wire.ServerKey),
-			"--trusted-ca-file="+file(wire.CAFile), "--client-cert-auth")
+		"--cert-file=" + file(wire.ServerCert), "--key-file=" + file(wire.ServerKey),
+		"--trusted-ca-file=" + file(wire.ClientCAFile), "--client-cert-auth",
 	}
 	flags = slices.Concat(flags, c.bootstrapFlags(grant), c.Flags)
 	for _, setting := range c.Defaults {
@@ -57,6 +59,8 @@ func (c Config) bootstrapFlags(grant *cluster.Grant) []string {
 	}
 	return []string{"--initial-cluster-state=existing", "--initial-cluster=" + strings.Join(members, ",")}
 }
+
+func (c Config) fronts() bool { return c.ClientTLS && c.Anonymous }
 
 func (c Config) scheme() string {
 	if c.ClientTLS {

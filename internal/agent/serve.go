@@ -34,14 +34,10 @@ func (a *Agent) operatorRoutes() http.Handler {
 	handle(http.MethodGet, wire.RouteReport, func(w http.ResponseWriter, r *http.Request) {
 		_ = json.NewEncoder(w).Encode(a.report(r.Context())) // the caller may have given up
 	})
-	handle(http.MethodPost, wire.RouteGrant, func(w http.ResponseWriter, r *http.Request) {
-		var grant cluster.Grant
-		if err := json.NewDecoder(r.Body).Decode(&grant); err != nil {
-			http.Error(w, err.Error(), http.StatusBadRequest)
-		} else if err := a.accept(grant); err != nil {
-			http.Error(w, err.Error(), http.StatusConflict)
-		}
-	})
+	handle(http.MethodPost, wire.RouteGrant, mtls.Order(a.accept))
+	handle(http.MethodPost, wire.RouteRecycle, mtls.Order(a.recycle))
+	handle(http.MethodPost, wire.RouteHash, mtls.Order(a.startHash))
+	handle(http.MethodPost, wire.RouteCondemn, mtls.Order(a.condemn))
 	handle(http.MethodPost, wire.RouteData, func(w http.ResponseWriter, r *http.Request) {
 		var grant cluster.Grant
 		if err := json.Unmarshal([]byte(r.Header.Get(wire.HeaderGrant)), &grant); err != nil {

@@ -1,16 +1,14 @@
 package agent
 
 import (
-	"bytes"
 	"context"
 	"os"
 	"os/exec"
-	"path/filepath"
 	"time"
 
 	"github.com/quorate-io/quorate/internal/cluster"
 	"github.com/quorate-io/quorate/internal/datadir"
-	"github.com/quorate-io/quorate/internal/wire"
+	"github.com/quorate-io/quorate/internal/mtls"
 )
 
 const (
@@ -30,6 +28,7 @@ const (
 func (a *Agent) supervise(ctx context.Context) {
 	depth := datadir.Quick
 	for ctx.Err() == nil {
+		a.finishRecycling(ctx)
 		disk := a.examine(ctx, depth)
 		grant := a.found(disk)
 		if a.fenced() || a.halted() || disk.State != cluster.DiskSound && grant == nil {
@@ -81,7 +80,7 @@ func (a *Agent) start(grant *cluster.Grant) (*process, error) {
 			return nil, err
 		}
 	}
-	flags := a.flags(grant, os.Environ())
+	flags, trust := a.flags(grant, os.Environ()), readTrust(mtls.Dir(a.TLSDir))
 	a.log.Info("starting etcd", "granted", grant != nil)
 	cmd := exec.Command(a.Etcd, flags...)
 	cmd.Env = environment(os.Environ(), flags)
@@ -90,7 +89,7 @@ func (a *Agent) start(grant *cluster.Grant) (*process, error) {
 		return nil, err
 	}
 	a.etcd.reset()
-	a.update(func() { a.process.Running, a.startedAt = true, time.Now() })
+	a.update(func() { a.process.Running, a.startedAt, a.trust, a.copies = true, time.Now(), trust, 0 })
 	return p, nil
 }
 
@@ -104,7 +103,7 @@ func (a *Agent) ended(lastWords string) {
 		a.log.Warn("etcd ended", "cause", lastWords, "inARow", exits)
 	}
 	a.process, a.disk = cluster.Process{Exits: exits, LastWords: lastWords}, a.diskAfterRun()
-	a.grant, a.servedAt = nil, time.Time{}
+	a.grant, a.servedAt, a.hash, a.hung = nil, time.Time{}, nil, false
 }
 
 // forgive ends a row of exits. The caller holds the lock.
@@ -120,7 +119,9 @@ func (a *Agent) diskAfterRun() cluster.Disk {
 
 // attend watches a running etcd until it ends, and reports whether the agent stopped it.
 func (a *Agent) attend(ctx context.Context, p *process) (stopped bool) {
-	trust := a.trustedCAs()
+	running, ended := context.WithCancel(ctx)
+	defer ended()
+	go a.watchWrites(running)
 	for interval := startInterval; ; interval = a.check(ctx) {
 		select {
 		case <-p.done:
@@ -146,8 +147,10 @@ func (a *Agent) attend(ctx context.Context, p *process) (stopped bool) {
 			return a.stop(p, "the operator halted it")
 		case now.Disk.State == cluster.DiskSound && a.Volume.Vanished(a.etcd.connected()):
 			return a.stop(p, "its files are gone")
-		case !bytes.Equal(trust, a.trustedCAs()):
-			return a.stop(p, "the CA has changed, and etcd reads it only at start")
+		case now.Recycling:
+			return a.stop(p, "the operator recycles it")
+		case a.trust.outrun(mtls.Dir(a.TLSDir)):
+			return a.stop(p, "its certificates are of a CA that it has not read")
 		case now.Withdrawn:
 			a.etcd.handOver(ctx)
 		}
@@ -189,9 +192,4 @@ func (a *Agent) stop(p *process, because string) bool {
 	a.etcd.handOver(context.Background())
 	p.stop()
 	return true
-}
-
-func (a *Agent) trustedCAs() []byte {
-	bundle, _ := os.ReadFile(filepath.Join(a.TLSDir, wire.CAFile)) // without one, etcd does not start, and says so
-	return bundle
 }

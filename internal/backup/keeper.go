@@ -11,6 +11,7 @@ import (
 
 	"github.com/quorate-io/quorate/internal/backup/archive"
 	"github.com/quorate-io/quorate/internal/cluster"
+	"github.com/quorate-io/quorate/internal/mtls"
 	"github.com/quorate-io/quorate/internal/wire"
 )
 
@@ -98,10 +99,12 @@ func (k *Keeper) dropAnswered() {
 // Report says how the backups stand.
 func (k *Keeper) Report() cluster.BackupReport {
 	const maxListed = 100
+	certificates := mtls.Digests(mtls.Dir(k.mounts.TLS).Read)
 	unstored := !k.spool.empty() // first, so that what has left the spool is in the window
 	k.mu.Lock()
 	defer k.mu.Unlock()
 	report := cluster.BackupReport{ClusterID: k.task.ClusterID, Pending: slices.Clone(k.requests), Unstored: unstored, Trouble: k.trouble()}
+	report.Certificates = certificates
 	if k.history == nil {
 		return report
 	}

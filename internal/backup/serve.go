@@ -26,21 +26,14 @@ func (r *Restorer) Routes() http.Handler {
 	return routes(wire.RoleRestore, r.Report, wire.RouteDeliver, r.Deliver)
 }
 
-func routes[Report cluster.HelperReport, Order string | cluster.Delivery](
+func routes[Report cluster.HelperReport, Order cluster.Order](
 	role string, report func() Report, route string, take func(Order) error,
 ) http.Handler {
 	mux := http.NewServeMux()
 	mux.HandleFunc("GET "+wire.Path(role, wire.RouteReport), func(w http.ResponseWriter, _ *http.Request) {
 		_ = json.NewEncoder(w).Encode(report()) // the caller may have given up
 	})
-	mux.HandleFunc("POST "+wire.Path(role, route), func(w http.ResponseWriter, r *http.Request) {
-		var order Order
-		if err := json.NewDecoder(r.Body).Decode(&order); err != nil {
-			http.Error(w, err.Error(), http.StatusBadRequest)
-		} else if err := take(order); err != nil {
-			http.Error(w, err.Error(), http.StatusConflict)
-		}
-	})
+	mux.HandleFunc("POST "+wire.Path(role, route), mtls.Order(take))
 	return mux
 }
 

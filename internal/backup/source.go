@@ -33,7 +33,7 @@ const (
 	flowWindow = 4 << 20
 )
 
-// source is one connection, and so one member, behind the client Service.
+// source is one connection, and so one member, behind a Service.
 type source struct {
 	*grpc.ClientConn
 	clusterID cluster.ID
@@ -42,7 +42,7 @@ type source struct {
 func (k *Keeper) connect(options ...grpc.DialOption) (source, error) {
 	security := insecure.NewCredentials()
 	if k.task.ClientTLS {
-		config, err := mtls.Dir(k.mounts.TLS).Admin()
+		config, err := mtls.Dir(k.mounts.TLS).Root(k.task.Cluster)
 		if err != nil {
 			return source{}, err
 		}
@@ -74,7 +74,7 @@ func (s source) revision(ctx context.Context) (int64, error) {
 
 func (s source) check(header *pb.ResponseHeader) error {
 	if id := cluster.ID(header.GetClusterId()); id != s.clusterID {
-		return cluster.SourceFails.Errorf("the client Service leads to cluster %s, and not to %s", id, s.clusterID)
+		return cluster.SourceFails.Errorf("the Service leads to cluster %s, and not to %s", id, s.clusterID)
 	}
 	return nil
 }

@@ -60,9 +60,11 @@ type BackupReport struct {
 	// Pending are the requests that have no snapshot yet.
 	Pending []string `json:"pending,omitempty"`
 	// Unstored is true while the pod holds changes that the store lacks.
-	Unstored bool     `json:"unstored,omitempty"`
-	Proof    *Proof   `json:"proof,omitempty"`
-	Trouble  *Trouble `json:"trouble,omitempty"`
+	Unstored bool `json:"unstored,omitempty"`
+	// Certificates are those in the pod.
+	Certificates Certificates `json:"certificates,omitzero"`
+	Proof        *Proof       `json:"proof,omitempty"`
+	Trouble      *Trouble     `json:"trouble,omitempty"`
 }
 
 // Answer returns the snapshot that was taken for a request, or nil.

@@ -35,6 +35,10 @@ func (id *ID) UnmarshalText(text []byte) error {
 const (
 	ClientPort = 2379
 	PeerPort   = 2380
+	// AdminPort serves Quorate's own programs over mutual TLS, whatever clients use, so that they are root by certificate.
+	AdminPort = 2378
+	// MetricsPort needs no certificate.
+	MetricsPort = 2381
 )
 
 const (
@@ -66,6 +70,9 @@ func (n Name) NewMember(entropy string) string {
 
 // PeerHost is the name of a member's Service. It leaves out the cluster domain, which the pod's resolver adds.
 func (n Name) PeerHost(member string) string { return member + "." + n.Namespace + ".svc" }
+
+// ClientHost is the one name that every server certificate of the cluster must have.
+func (n Name) ClientHost() string { return n.Name + "-client." + n.Namespace + ".svc" }
 
 // PeerURL is where a member's peers reach it, and the key by which etcd's member list is matched to the record.
 func (n Name) PeerURL(member string) string {

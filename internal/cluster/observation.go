@@ -20,6 +20,11 @@ type Observation struct {
 	Restorer Helper[RestoreReport]
 	// Requests are the cluster's EtcdRestores that have not ended, by name.
 	Requests []Request
+	// Ended are the names of the EtcdRestores that ask for nothing more.
+	Ended []string
+	// Unguarded are the clusters, by ID, whose users and roles are not yet as the spec asks, and Guard is why not.
+	Unguarded []ID
+	Guard     string
 	// MayRepair is false while the fleet's cap on repairs is reached.
 	MayRepair bool
 }
@@ -38,6 +43,13 @@ type Spec struct {
 	Recover bool
 	// KeepOldVolumes is how long those of a replaced epoch stay.
 	KeepOldVolumes time.Duration
+	// History is how long old revisions are kept. With zero they are for ever, and with OwnCompaction etcd decides.
+	History       time.Duration
+	OwnCompaction bool
+	// HashInterval is the longest time between two comparisons of the members' hashes.
+	HashInterval time.Duration
+	// Certificates are those that members should have.
+	Certificates Certificates
 	// Revision names the pod that the spec and the record's target version and volume size call for.
 	Revision string
 	// Refusal is why the API server rejects that pod's StatefulSet, if it does.
@@ -73,6 +85,8 @@ type Presence struct {
 	Report  *Report
 	// Node is where the pod is, or, for a pod with no node, the best node that its volume allows.
 	Node *Node
+	// HomeSilent is true when the Home in its record is not ready, or is deleted.
+	HomeSilent bool
 	// Stranded is true when no Node is left from which the member's data can be reached.
 	Stranded bool
 	// Trouble is what Kubernetes says keeps the pod from running.

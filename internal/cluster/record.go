@@ -33,6 +33,8 @@ type Record struct {
 	Retired    []Retired `json:"retired,omitempty"`
 	// Strangers is the number of voters that were added by hand, and that no fence can reach.
 	Strangers int `json:"strangers,omitempty"`
+	// Disputed is true from when members' hashes differ with no majority until all agree.
+	Disputed bool `json:"disputed,omitempty"`
 	// Succession is the next epoch, while it is being made.
 	Succession *Succession `json:"succession,omitempty"`
 }
@@ -53,10 +55,16 @@ type Member struct {
 	// Volume names the one blank volume that may be granted ID.
 	Volume    string `json:"volume,omitempty"`
 	Ephemeral bool   `json:"ephemeral,omitempty"`
+	// Home is the node on which its data was last seen.
+	Home string `json:"home,omitempty"`
 	// Fresh is true from a member's enlistment until it is seen to vote.
 	Fresh bool `json:"fresh,omitempty"`
 	// Unseated is true while a member that has voted is seen not to.
 	Unseated bool `json:"unseated,omitempty"`
+	// Unproven is true from when it copies the leader's data until all members' hashes agree. Its hash has no vote meanwhile.
+	Unproven bool `json:"unproven,omitempty"`
+	// Outvoted is true once a majority has had another hash than this member.
+	Outvoted bool `json:"outvoted,omitempty"`
 	// Foreign is true from when its volume is seen to hold someone else's data until it is seen not to.
 	Foreign bool `json:"foreign,omitempty"`
 	// Replaces is the member whose place, and so whose node, this one may take.
@@ -81,6 +89,8 @@ const (
 	HoldUntilWhole Hold = "UntilWhole"
 	// HoldAWhile is for a volume of another epoch: it goes once the cluster is whole and the spec's time has passed.
 	HoldAWhile Hold = "AWhile"
+	// HoldAsEvidence is for an outvoted volume, which is left to a person.
+	HoldAsEvidence Hold = "AsEvidence"
 	// HoldForever is for a volume whose data may be someone else's.
 	HoldForever Hold = "Forever"
 )

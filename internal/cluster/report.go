@@ -12,9 +12,58 @@ type Report struct {
 	Withdrawn bool `json:"withdrawn,omitempty"`
 	// Fence is empty unless the member has been told to stop for good.
 	Fence Fence `json:"fence,omitempty"`
+	// Recycling is true while etcd is stopped on an order to recycle it.
+	Recycling bool `json:"recycling,omitempty"`
+	// Free is the bytes left on the volume.
+	Free int64 `json:"free,omitempty"`
+	// Defragmentation is the last that this agent tried, or nil.
+	Defragmentation *Defragmentation `json:"defragmentation,omitempty"`
+	// Hash is the last one ordered of this run of etcd, or nil.
+	Hash *Hash `json:"hash,omitempty"`
+	// Copied is true from when the leader sends the member its database until the next hash is ordered.
+	Copied bool `json:"copied,omitempty"`
+	// Certificates are those in the pod, and the CAs that etcd read as it started.
+	Certificates Certificates `json:"certificates,omitzero"`
 	// Etcd is nil when etcd does not answer.
 	Etcd *Etcd `json:"etcd,omitempty"`
 }
+
+// Defragmentation is how one went.
+type Defragmentation struct {
+	Age     time.Duration `json:"age"`
+	Failure string        `json:"failure,omitempty"`
+}
+
+// Round names one comparison of the members' hashes.
+type Round struct {
+	Name     string `json:"name"`
+	Revision int64  `json:"revision"`
+}
+
+// Hash is a member's answer in a round.
+type Hash struct {
+	Round Round `json:"round"`
+	// Age is the time since the order, and Took how long the answer took. That is zero until there is one.
+	Age  time.Duration `json:"age"`
+	Took time.Duration `json:"took,omitempty"`
+	// Sum is zero for a member that has applied the whole log and still has not got to the revision.
+	Sum uint32 `json:"sum,omitempty"`
+	// Compacted is the member's compaction point. Sums compare only where that is equal.
+	Compacted int64  `json:"compacted,omitempty"`
+	Failure   string `json:"failure,omitempty"`
+}
+
+// Certificates are digests of a set of certificate files: of all of them, and of the CAs that etcd reads only as it starts.
+type Certificates struct {
+	Files   string `json:"files,omitempty"`
+	Trusted string `json:"trusted,omitempty"`
+}
+
+// The alarms that etcd raises.
+const (
+	AlarmNoSpace = "NOSPACE"
+	AlarmCorrupt = "CORRUPT"
+)
 
 // Fence is how far a member is stopped for good.
 type Fence string
@@ -91,12 +140,19 @@ type Etcd struct {
 	// StorageVersion is the minor of the database's schema. 3.5 has none.
 	StorageVersion Version `json:"storageVersion,omitzero"`
 	// Downgrade is the target of a downgrade under way. On 3.5 it is known only while a member waits to join.
-	Downgrade Version  `json:"downgrade,omitzero"`
-	Leader    bool     `json:"leader,omitempty"`
-	Learner   bool     `json:"learner,omitempty"`
-	Size      int64    `json:"size"`
-	Revision  int64    `json:"revision,omitempty"`
-	Alarms    []string `json:"alarms,omitempty"`
+	Downgrade Version `json:"downgrade,omitzero"`
+	Leader    bool    `json:"leader,omitempty"`
+	Learner   bool    `json:"learner,omitempty"`
+	Size      int64   `json:"size"`
+	Revision  int64   `json:"revision,omitempty"`
+	// InUse is the part of Size that a defragmentation would keep, and Quota the Size at which writes are refused.
+	InUse int64 `json:"inUse,omitempty"`
+	Quota int64 `json:"quota,omitempty"`
+	// Compacted is the revision before which history is gone.
+	Compacted int64 `json:"compacted,omitempty"`
+	// Hung is true while reads succeed and writes do not. The member then does not count as serving.
+	Hung   bool     `json:"hung,omitempty"`
+	Alarms []string `json:"alarms,omitempty"`
 	// Peers is the member list, read through quorum for this report. Only a voter that serves has one.
 	Peers []Peer `json:"peers,omitempty"`
 }
@@ -123,3 +179,8 @@ type Grant struct {
 // WithdrawalLease is how long an order to withdraw or halt holds. It lapses so that
 // an operator that dies, or changes its mind, leaves no member out of service.
 const WithdrawalLease = 30 * time.Second
+
+// Order is the body of a request to an agent or a helper.
+type Order interface {
+	Grant | Delivery | Round | string | bool
+}

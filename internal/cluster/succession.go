@@ -36,6 +36,9 @@ type Succession struct {
 	UID      string `json:"uid,omitempty"`
 	Replaces ID     `json:"replaces"`
 	Phase    Phase  `json:"phase"`
+	// AssumeGone repeats the request's, and GivenUp are those of them that answer and fail to give their data.
+	AssumeGone []string `json:"assumeGone,omitempty"`
+	GivenUp    []string `json:"givenUp,omitempty"`
 	// Reached is the highest revision that the old epoch was seen at.
 	Reached int64 `json:"reached,omitempty"`
 	// Source is nil until the freshest copy is known.

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"reflect"
 	"strings"
 	"time"
 
@@ -20,14 +21,23 @@ import (
 	"github.com/quorate-io/quorate/internal/remote"
 )
 
+// take acts, and leaves a trace of it in the log and the metrics.
+func (p *pass) take(ctx context.Context, step plan.Step, reason, message string) error {
+	err := p.act(ctx, step, reason, message)
+	if !errors.Is(err, remote.ErrNotYet) && !overtaken(err) {
+		p.logAction(ctx, reflect.TypeOf(step).Name(), reason, message, err)
+	}
+	return err
+}
+
 // act takes a step. It decides nothing: every object that it names was in the observation that the step came from.
-func (p *pass) act(ctx context.Context, decision plan.Decision) error {
+func (p *pass) act(ctx context.Context, step plan.Step, reason, message string) error {
 	agents := p.memory.remote
-	switch s := decision.Step.(type) {
+	switch s := step.(type) {
 	case plan.Save:
 		return p.save(ctx, s.Record)
 	case plan.Conclude:
-		return p.conclude(ctx, s, decision)
+		return p.conclude(ctx, s, reason, message)
 
 	case plan.Grant:
 		return agents.Grant(ctx, p.at(s.Member), s.Grant)
@@ -36,11 +46,13 @@ func (p *pass) act(ctx context.Context, decision plan.Decision) error {
 	case plan.Halt:
 		return agents.Halt(ctx, p.at(s.Member))
 	case plan.Fence:
-		var orders errgroup.Group
-		for _, member := range s.Members {
-			orders.Go(func() error { return agents.Fence(ctx, p.at(member)) })
-		}
-		return orders.Wait()
+		return p.atOnce(s.Members, func(m remote.Member) error { return agents.Fence(ctx, m) })
+	case plan.Hash:
+		return p.atOnce(s.Members, func(m remote.Member) error { return agents.Hash(ctx, m, s.Round) })
+	case plan.Recycle:
+		return agents.Recycle(ctx, p.at(s.Member), s.Defragment)
+	case plan.Condemn:
+		return agents.Condemn(ctx, p.at(s.Member), s.Cause)
 
 	case plan.Snapshot:
 		return agents.Snapshot(ctx, p.memory.keeper.ip, s.Request)
@@ -57,6 +69,10 @@ func (p *pass) act(ctx context.Context, decision plan.Decision) error {
 		return p.etcd(s.Via).Downgrade(ctx, s.To)
 	case plan.CancelDowngrade:
 		return p.etcd(s.Via).CancelDowngrade(ctx)
+	case plan.Compact:
+		return p.etcd(s.Via).Compact(ctx, s.Revision)
+	case plan.Disarm:
+		return p.etcd(s.Via).Disarm(ctx, s.Alarm)
 
 	case plan.Update:
 		err := p.applySet(ctx, *p.record.Of(s.Member).Member(s.Member), *p.sets[s.Member].Spec.Replicas > 0)
@@ -76,14 +92,22 @@ func (p *pass) act(ctx context.Context, decision plan.Decision) error {
 	case plan.Disown:
 		return p.disown(ctx, p.claims[s.Member])
 	}
-	return fmt.Errorf("unknown step %T", decision.Step)
+	return fmt.Errorf("unknown step %T", step)
 }
 
 func (p *pass) at(member string) remote.Member {
 	return remote.Member{Name: member, IP: p.pod(member).Status.PodIP}
 }
 
-func (p *pass) etcd(via string) remote.Etcd { return p.memory.remote.Etcd(p.at(via), p.clientTLS()) }
+func (p *pass) etcd(via string) remote.Etcd { return remote.Etcd{Via: p.at(via), Root: p.memory.root} }
+
+func (p *pass) atOnce(members []string, order func(remote.Member) error) error {
+	var orders errgroup.Group
+	for _, member := range members {
+		orders.Go(func() error { return order(p.at(member)) })
+	}
+	return orders.Wait()
+}
 
 // save is a compare-and-swap: it fails if the record was made or changed since it was read.
 func (p *pass) save(ctx context.Context, record cluster.Record) error {

@@ -3,16 +3,13 @@ package controller
 import (
 	"context"
 	"errors"
-	"fmt"
 	"maps"
 	"slices"
 	"time"
 
 	"k8s.io/apimachinery/pkg/api/equality"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
-	"k8s.io/apimachinery/pkg/types"
 	"k8s.io/utils/ptr"
-	ctrl "sigs.k8s.io/controller-runtime"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/quorate-io/quorate/api/v1alpha1"
@@ -70,14 +67,14 @@ func (p *pass) aimAtBackup(ctx context.Context, reader client.Reader, name strin
 	return nil
 }
 
-func (p *pass) conclude(ctx context.Context, step plan.Conclude, d plan.Decision) error {
+func (p *pass) conclude(ctx context.Context, step plan.Conclude, reason, message string) error {
 	var errs []error
 	for _, name := range step.Requests {
 		status, outlook := v1alpha1.EtcdRestoreStatus{Phase: v1alpha1.RestoreComplete, Result: p.lastRestore()}, plan.Settled
 		if step.Failed {
 			status, outlook = v1alpha1.EtcdRestoreStatus{Phase: v1alpha1.RestoreFailed}, plan.Stalled
 		}
-		errs = append(errs, writeRestoreStatus(ctx, p.client, p.restores[name], status, progress{outlook, d.Reason, d.Message}))
+		errs = append(errs, writeRestoreStatus(ctx, p.client, p.restores[name], status, progress{outlook, reason, message}))
 	}
 	return errors.Join(errs...)
 }
@@ -110,29 +107,4 @@ func writeRestoreStatus(ctx context.Context, c client.Client, stored *v1alpha1.E
 		return nil
 	}
 	return c.Status().Patch(ctx, restore, client.MergeFromWithOptions(stored, client.MergeFromWithOptimisticLock{}))
-}
-
-func clusterOfRestore(_ context.Context, o client.Object) []ctrl.Request {
-	return []ctrl.Request{{NamespacedName: types.NamespacedName{Namespace: o.GetNamespace(), Name: string(o.(*v1alpha1.EtcdRestore).Spec.Cluster)}}}
-}
-
-// strayRestores answers those that name no cluster. All others are their cluster's to answer.
-type strayRestores struct{ client client.Client }
-
-func (s strayRestores) Reconcile(ctx context.Context, request ctrl.Request) (ctrl.Result, error) {
-	var restore v1alpha1.EtcdRestore
-	if err := s.client.Get(ctx, request.NamespacedName, &restore); err != nil || ended(&restore) {
-		return ctrl.Result{}, client.IgnoreNotFound(err)
-	}
-	key := clusterOfRestore(ctx, &restore)[0].NamespacedName
-	err := s.client.Get(ctx, key, &v1alpha1.EtcdCluster{})
-	if apierrors.IsNotFound(err) {
-		err = writeRestoreStatus(ctx, s.client, &restore, v1alpha1.EtcdRestoreStatus{Phase: v1alpha1.RestorePending}, progress{
-			plan.Stalled, "NoCluster", fmt.Sprintf("there is no EtcdCluster %s. See: kubectl -n %s get etcdclusters.quorate.io", key.Name, key.Namespace),
-		})
-	}
-	if overtaken(err) {
-		err = nil
-	}
-	return ctrl.Result{RequeueAfter: restInterval}, err
 }

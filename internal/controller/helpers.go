@@ -22,8 +22,10 @@ import (
 // helperAddress is where a helper last answered, under which generation of its Deployment.
 // Helpers' pods are not in the cache, and are looked up only when that address fails.
 type helperAddress struct {
-	ip       string
+	ip, pod  string
 	rendered string
+	// nudged is the last annotation that was to make its kubelet mount new certificates.
+	nudged string
 }
 
 func (o *objects) helper(role string) *appsv1.Deployment {
@@ -56,7 +58,7 @@ func probeHelper[R cluster.HelperReport](
 	}
 	if pod != nil && pod.Status.PodIP != "" {
 		if seen.Report, _ = ask(ctx, pod.Status.PodIP); seen.Report != nil {
-			*at = helperAddress{ip: pod.Status.PodIP, rendered: rendered}
+			*at = helperAddress{ip: pod.Status.PodIP, pod: pod.Name, rendered: rendered}
 			return seen
 		}
 	}

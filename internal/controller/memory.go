@@ -1,6 +1,7 @@
 package controller
 
 import (
+	"crypto/tls"
 	"sync"
 	"time"
 
@@ -36,8 +37,8 @@ type memory struct {
 	state   string
 	since   time.Time
 	settled bool
-	// starting is true while backups are about to begin, which a person is likely to be waiting for.
-	starting bool
+	// expectant is true while something is under way that leaves the cluster settled, such as the first backup or a round of hashes.
+	expectant bool
 	// stepped is true if the last pass took a new step, and announced is the last step that got an Event.
 	stepped   bool
 	announced string
@@ -52,11 +53,23 @@ type memory struct {
 	remote *remote.Client
 	// remoteFrom is the version of the Secret that remote was made from.
 	remoteFrom string
-	// certified names the Secrets' versions and the hour at which their certificates were last found good.
-	certified string
+	// renewedAt is when that version took the place of another.
+	renewedAt time.Time
+	// root is for etcd's admin port.
+	root *tls.Config
+
+	supplied      supplied
+	certification certification
+	guards        map[cluster.ID]guard
+	// refusedSecrets are those of users that could not be written, by name.
+	refusedSecrets map[string]refusal
+
+	// leader is the last member seen to lead, and backedUpAt the last time that the backup was seen to have every write.
+	leader     string
+	backedUpAt time.Time
 }
 
-// refusal is the API server's rejection of a revision's StatefulSet. It lapses, since a quota or a policy may change.
+// refusal is the API server's rejection of an object, such as a revision's StatefulSet. It lapses, since a quota or a policy may change.
 type refusal struct {
 	revision, cause string
 	until           time.Time
@@ -75,7 +88,7 @@ func (m *memory) pause(now time.Time, unfinished bool) time.Duration {
 		return 5 * briskInterval
 	case m.stepped:
 		return time.Millisecond
-	case m.settled && m.starting:
+	case m.settled && m.expectant:
 		return time.Second
 	case m.settled:
 		return restInterval
@@ -104,7 +117,7 @@ func (f *fleet) recall(resource *v1alpha1.EtcdCluster) *memory {
 	if m := f.memories[key]; m == nil || m.uid != resource.UID {
 		f.memories[key] = &memory{
 			uid: resource.UID, status: resource.Status,
-			affinities: map[string]*corev1.NodeSelector{}, warnings: map[types.UID]warning{},
+			affinities: map[string]*corev1.NodeSelector{}, warnings: map[types.UID]warning{}, refusedSecrets: map[string]refusal{},
 		}
 	}
 	return f.memories[key]

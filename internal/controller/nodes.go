@@ -110,9 +110,9 @@ func (p *pass) affinityOf(ctx context.Context, name string) (*corev1.NodeSelecto
 	return p.memory.affinities[name], nil
 }
 
-func (p *pass) nodeIsReady(ctx context.Context, pod *corev1.Pod) bool {
+func (p *pass) nodeIsReady(ctx context.Context, name string) bool {
 	var node corev1.Node
-	return p.client.Get(ctx, client.ObjectKey{Name: pod.Spec.NodeName}, &node) == nil && nodeOf(&node).Ready
+	return p.client.Get(ctx, client.ObjectKey{Name: name}, &node) == nil && nodeOf(&node).Ready
 }
 
 func usable(node cluster.Node) bool { return node.Ready && !node.Cordoned }

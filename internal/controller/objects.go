@@ -8,6 +8,7 @@ import (
 	"golang.org/x/sync/errgroup"
 	appsv1 "k8s.io/api/apps/v1"
 	corev1 "k8s.io/api/core/v1"
+	networkingv1 "k8s.io/api/networking/v1"
 	policyv1 "k8s.io/api/policy/v1"
 	"k8s.io/apimachinery/pkg/types"
 	"sigs.k8s.io/controller-runtime/pkg/client"
@@ -30,8 +31,11 @@ type objects struct {
 	secrets     map[string]*corev1.Secret
 	budgets     map[string]*policyv1.PodDisruptionBudget
 	deployments map[string]*appsv1.Deployment
-	// restores are the cluster's EtcdRestores that have not ended.
+	policies    map[string]*networkingv1.NetworkPolicy
+	// restores are the cluster's EtcdRestores that have not ended, and ended the names of all that have.
 	restores map[string]*v1alpha1.EtcdRestore
+	ended    []string
+	users    map[string]*v1alpha1.EtcdUser
 
 	// reports are by the UID of the pod that gave them, so that none is credited to that pod's successor.
 	reports  map[types.UID]*cluster.Report
@@ -83,21 +87,34 @@ func (o *objects) loadParts(ctx context.Context, from source) error {
 		deployments appsv1.DeploymentList
 		recordMap   corev1.ConfigMap
 		restores    v1alpha1.EtcdRestoreList
+		users       v1alpha1.EtcdUserList
+		policies    networkingv1.NetworkPolicyList
 	)
 	group, ctx := errgroup.WithContext(ctx)
-	for _, list := range []client.ObjectList{&sets, &pods, &claims, &services, &secrets, &budgets, &deployments} {
+	for _, list := range []client.ObjectList{&sets, &pods, &claims, &services, &secrets, &budgets, &deployments, &policies} {
 		group.Go(func() error {
 			return from.List(ctx, list, client.InNamespace(o.resource.Namespace), from.ofCluster(o.resource.Name))
 		})
 	}
 	group.Go(func() error { return client.IgnoreNotFound(from.Get(ctx, o.key(o.name().Record()), &recordMap)) })
-	group.Go(func() error { return from.List(ctx, &restores, client.InNamespace(o.resource.Namespace)) })
+	for _, list := range []client.ObjectList{&restores, &users} {
+		group.Go(func() error { return from.List(ctx, list, client.InNamespace(o.resource.Namespace)) })
+	}
 	if err := group.Wait(); err != nil {
 		return err
 	}
 	o.sets, o.pods, o.claims = byName(sets.Items), byName(pods.Items), byName(claims.Items)
 	o.services, o.secrets, o.budgets = byName(services.Items), byName(secrets.Items), byName(budgets.Items)
-	o.deployments = byName(deployments.Items)
+	o.deployments, o.policies = byName(deployments.Items), byName(policies.Items)
+	o.users = byName(slices.DeleteFunc(users.Items, func(u v1alpha1.EtcdUser) bool {
+		return string(u.Spec.Cluster) != o.resource.Name || u.DeletionTimestamp != nil
+	}))
+	o.ended = nil
+	for _, r := range restores.Items {
+		if ended(&r) {
+			o.ended = append(o.ended, r.Name)
+		}
+	}
 	o.restores = byName(slices.DeleteFunc(restores.Items, func(r v1alpha1.EtcdRestore) bool {
 		return string(r.Spec.Cluster) != o.resource.Name || ended(&r)
 	}))

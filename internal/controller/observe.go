@@ -41,7 +41,7 @@ func (p *pass) probe(ctx context.Context) {
 	for _, pod := range p.pods {
 		member := pod.Labels[v1alpha1.LabelMember]
 		ended := pod.Status.Phase == corev1.PodSucceeded || pod.Status.Phase == corev1.PodFailed
-		if pod.Status.PodIP == "" || ended || p.sets[member] == nil && !p.nodeIsReady(ctx, pod) {
+		if pod.Status.PodIP == "" || ended || p.sets[member] == nil && !p.nodeIsReady(ctx, pod.Spec.NodeName) {
 			continue
 		}
 		probes.Go(func() {
@@ -62,13 +62,14 @@ func (p *pass) probe(ctx context.Context) {
 func (p *pass) observe(ctx context.Context, reader client.Reader) (cluster.Observation, error) {
 	o := cluster.Observation{
 		Name: p.name(), Now: time.Now(), Entropy: rand.Text(), Record: p.record, Members: map[string]cluster.Presence{},
-		Keeper: p.keeper, Restorer: p.restorer,
+		Keeper: p.keeper, Restorer: p.restorer, Ended: p.ended,
 	}
 	if wish := p.resource.Spec.Backup; wish != nil && p.record != nil {
 		if running := p.helper(wire.RoleBackup); running == nil || !sameDigest(running, p.renderer().Backup()) {
 			o.Keeper = cluster.Helper[cluster.BackupReport]{} // it speaks of an earlier spec
 		}
 	}
+	o.Unguarded, o.Guard = p.unguarded()
 	var err error
 	if o.Spec, err = p.spec(o.Now); err != nil {
 		return o, err
@@ -91,6 +92,8 @@ func (p *pass) spec(now time.Time) (cluster.Spec, error) {
 		Replicas: int(wish.Replicas), Paused: wish.Paused, Hibernate: wish.Hibernate,
 		Ephemeral: wish.Storage.Ephemeral, Size: wish.Storage.Size.Value(),
 		Recover: wish.Repair.QuorumLoss == v1alpha1.Recover, KeepOldVolumes: wish.Repair.KeepOldVolumes.Duration,
+		History: wish.Maintenance.History.Duration, OwnCompaction: p.renderer().OwnCompaction(),
+		HashInterval: wish.Maintenance.HashInterval.Duration, Certificates: p.certificates(),
 		ReplaceAfter: wish.Repair.ReplaceAfter.Duration, Revision: p.renderer().Revision(),
 		Edit: fmt.Sprint(p.resource.UID, "-", p.resource.Generation), Restore: p.renderer().RestoreWish(),
 		Backup: wish.Backup != nil, ChangeLog: wish.Backup != nil && wish.Backup.ChangeLogInterval.Duration > 0,
@@ -142,6 +145,11 @@ func (p *pass) presence(ctx context.Context, reader client.Reader, member string
 	}
 	if seen.Node, seen.Stranded, err = p.locate(ctx, reader, member); err != nil {
 		return seen, err
+	}
+	if p.record != nil {
+		if entry := p.record.Member(member); entry != nil && entry.Home != "" {
+			seen.HomeSilent = !p.nodeIsReady(ctx, entry.Home)
+		}
 	}
 	seen.Trouble = p.troubleOf(ctx, member, seen)
 	return seen, nil

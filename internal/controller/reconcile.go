@@ -11,16 +11,19 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/quorate-io/quorate/api/v1alpha1"
+	"github.com/quorate-io/quorate/internal/cluster"
+	"github.com/quorate-io/quorate/internal/metrics"
 	"github.com/quorate-io/quorate/internal/plan"
 )
 
 type reconciler struct {
 	Options
 	// client reads from the cache, and live from the API server.
-	client client.Client
-	live   client.Reader
-	events events.EventRecorder
-	fleet  *fleet
+	client  client.Client
+	live    client.Reader
+	events  events.EventRecorder
+	fleet   *fleet
+	metrics *metrics.Metrics
 }
 
 // pass is one turn of the loop for one cluster.
@@ -35,6 +38,7 @@ func (r *reconciler) Reconcile(ctx context.Context, request ctrl.Request) (ctrl.
 	var resource v1alpha1.EtcdCluster
 	if err := r.client.Get(ctx, request.NamespacedName, &resource); err != nil {
 		r.fleet.forget(request.NamespacedName)
+		r.metrics.Forget(cluster.Name{Namespace: request.Namespace, Name: request.Name})
 		return ctrl.Result{}, client.IgnoreNotFound(err)
 	}
 	ctx, cancel := context.WithTimeout(ctx, passTimeout)
@@ -47,7 +51,7 @@ func (r *reconciler) Reconcile(ctx context.Context, request ctrl.Request) (ctrl.
 	} else {
 		var result outcome
 		if result, err = p.run(ctx); err == nil {
-			err = errors.Join(p.report(ctx, result), p.reportRestores(ctx, result))
+			err = errors.Join(p.report(ctx, result), p.reportRestores(ctx, result), p.reportUsers(ctx, result))
 		}
 	}
 	if err != nil && !overtaken(err) {
@@ -71,10 +75,17 @@ func (p *pass) run(ctx context.Context) (outcome, error) {
 	if err := p.load(ctx, cached(p.client)); err != nil {
 		return stopped(err)
 	}
+	if err := p.readSupplied(ctx); err != nil {
+		return outcome{}, err
+	}
 	p.probe(ctx)
+	p.keepGuard(ctx)
 	decision, chores, err := p.decide(ctx, p.client)
 	if err == nil && (decision.Step != nil || len(chores) > 0) {
 		if err = p.load(ctx, uncached(p.live)); err == nil {
+			err = p.readSupplied(ctx) // for a spec that the cache has not shown yet
+		}
+		if err == nil {
 			decision, chores, err = p.decide(ctx, p.live)
 		}
 	}
@@ -89,7 +100,13 @@ func (p *pass) run(ctx context.Context) (outcome, error) {
 		result.Step = nil
 	}
 	if result.Step != nil {
-		result.stepErr = p.act(ctx, result.Decision)
+		result.stepErr = p.take(ctx, result.Step, result.Reason, result.Message)
+	}
+	for _, routine := range result.Routines {
+		_ = p.take(ctx, routine.Step, routine.Reason, routine.Message) // it is logged, and comes again
+	}
+	if flaw := p.memory.supplied.flaw; flaw != nil {
+		result.upkeepErr = errors.Join(result.upkeepErr, flaw)
 	}
 	return result, nil
 }

@@ -16,6 +16,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/quorate-io/quorate/api/v1alpha1"
+	"github.com/quorate-io/quorate/internal/cluster"
 	"github.com/quorate-io/quorate/internal/plan"
 	"github.com/quorate-io/quorate/internal/remote"
 )
@@ -28,16 +29,19 @@ func (p *pass) report(ctx context.Context, result outcome) error {
 	m := p.memory
 	if state := told.Reason + ": " + told.Message; state != m.state {
 		m.state, m.since = state, time.Now()
-		ctrl.LoggerFrom(ctx).Info(told.Message, "reason", told.Reason)
+		if result.Step == nil { // a step has had its line
+			ctrl.LoggerFrom(ctx).Info(told.Message, "reason", told.Reason)
+		}
 	}
 	m.settled = told.Outlook == plan.Settled || told.Outlook == plan.Resting
-	m.starting = told.Summary.Backup.Reason == plan.BackupStarting
+	m.expectant = told.Summary.Backup.Reason == plan.BackupStarting || len(told.Routines) > 0 || told.Summary.Comparing
 	if told.Outlook == plan.Settled {
 		clear(m.affinities)
 		clear(m.warnings)
 	}
 
 	status := p.status(told, result.blind)
+	p.measure(told.Summary, status)
 	stripped := p.resource.Status.ObservedGeneration <= 0
 	if equality.Semantic.DeepEqual(status, m.status) && !stripped {
 		return nil
@@ -74,9 +78,10 @@ func (o outcome) asTold() plan.Decision {
 	for _, err := range []error{o.stepErr, o.upkeepErr} {
 		blocked, isObstacle := errors.AsType[*obstacle](err)
 		switch {
-		case err == nil || told.Outlook == plan.Stalled:
-		case isObstacle:
+		// An object that is refused, such as a claim over a quota, is the likelier cause of a pod that has no place.
+		case isObstacle && (told.Outlook != plan.Stalled || cluster.TroubleKind(told.Reason).Unplaced()):
 			told.Outlook, told.Reason, told.Message = plan.Stalled, blocked.reason, blocked.message
+		case err == nil || told.Outlook == plan.Stalled:
 		case !overtaken(err):
 			told.Outlook = plan.Working
 			told.Message += " (" + strings.ReplaceAll(err.Error(), "\n", "; ") + ")"
@@ -100,7 +105,7 @@ func (p *pass) reportStep(result outcome) {
 	} else if err != nil {
 		kind, message = corev1.EventTypeWarning, fmt.Sprintf("failed: %s: %v", message, err)
 	}
-	if end, ends := result.Step.(plan.Conclude); ends && end.Failed {
+	if end, ends := result.Step.(plan.Conclude); ends && end.Failed || result.Reason == plan.Outvoted {
 		kind = corev1.EventTypeWarning
 	}
 	if message == p.memory.announced {
@@ -112,8 +117,8 @@ func (p *pass) reportStep(result outcome) {
 	}
 }
 
-// noNews are the reasons for which a condition is false in the ordinary course of things.
-var noNews = []string{string(plan.NotAdmitting), string(plan.Asleep), plan.BackupStarting}
+// noNews are the reasons that a condition has in the ordinary course of things.
+var noNews = []string{string(plan.NotAdmitting), string(plan.Asleep), plan.BackupStarting, certificatesCurrent}
 
 // reportChanges gives an Event to each turn of a condition that a person would want to know of.
 func (p *pass) reportChanges(before, after v1alpha1.EtcdClusterStatus) {
@@ -127,6 +132,8 @@ func (p *pass) reportChanges(before, after v1alpha1.EtcdClusterStatus) {
 		{v1alpha1.ConditionStalled, metav1.ConditionTrue, corev1.EventTypeWarning},
 		{v1alpha1.ConditionSpread, metav1.ConditionFalse, corev1.EventTypeWarning},
 		{v1alpha1.ConditionDurable, metav1.ConditionFalse, corev1.EventTypeWarning},
+		{v1alpha1.ConditionMaintained, metav1.ConditionFalse, corev1.EventTypeWarning},
+		{v1alpha1.ConditionCertified, metav1.ConditionTrue, corev1.EventTypeNormal},
 		{v1alpha1.ConditionBackedUp, metav1.ConditionTrue, corev1.EventTypeNormal},
 		{v1alpha1.ConditionBackedUp, metav1.ConditionFalse, corev1.EventTypeWarning},
 		{v1alpha1.ConditionRestored, metav1.ConditionTrue, corev1.EventTypeNormal},
@@ -147,6 +154,15 @@ func (p *pass) reportChanges(before, after v1alpha1.EtcdClusterStatus) {
 	if n := p.resource.Spec.Replicas; n > 0 && n%2 == 0 && before.ObservedGeneration != after.ObservedGeneration {
 		p.announce(corev1.EventTypeWarning, "EvenReplicas", fmt.Sprintf("%d voters tolerate no more failures than %d do", n, n-1))
 	}
+}
+
+// logAction gives each action one line in the log, with its reason, and counts it.
+func (p *pass) logAction(ctx context.Context, action, reason, message string, err error) {
+	log := ctrl.LoggerFrom(ctx).WithValues("action", action, "reason", reason)
+	if p.metrics.Acted(p.name(), action, err == nil); err != nil {
+		log = log.WithValues("failure", err.Error())
+	}
+	log.Info(message)
 }
 
 func (p *pass) announce(kind, reason, message string) {

@@ -7,6 +7,7 @@ import (
 
 	appsv1 "k8s.io/api/apps/v1"
 	corev1 "k8s.io/api/core/v1"
+	networkingv1 "k8s.io/api/networking/v1"
 	policyv1 "k8s.io/api/policy/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/labels"
@@ -19,19 +20,22 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/controller"
 	"sigs.k8s.io/controller-runtime/pkg/event"
 	"sigs.k8s.io/controller-runtime/pkg/handler"
+	registry "sigs.k8s.io/controller-runtime/pkg/metrics"
 	"sigs.k8s.io/controller-runtime/pkg/predicate"
+	"sigs.k8s.io/controller-runtime/pkg/reconcile"
 
 	"github.com/quorate-io/quorate/api/v1alpha1"
+	"github.com/quorate-io/quorate/internal/metrics"
 	"github.com/quorate-io/quorate/internal/render"
 )
 
 // +kubebuilder:rbac:groups=quorate.io,resources=etcdclusters,verbs=get;list;watch;patch
-// +kubebuilder:rbac:groups=quorate.io,resources=etcdbackups;etcdrestores,verbs=get;list;watch
-// +kubebuilder:rbac:groups=quorate.io,resources=etcdclusters/status;etcdbackups/status;etcdrestores/status,verbs=patch
+// +kubebuilder:rbac:groups=quorate.io,resources=etcdbackups;etcdrestores;etcdusers,verbs=get;list;watch
+// +kubebuilder:rbac:groups=quorate.io,resources=etcdclusters/status;etcdbackups/status;etcdrestores/status;etcdusers/status,verbs=patch
 // +kubebuilder:rbac:groups=quorate.io,resources=etcdclusters/finalizers,verbs=update
 // +kubebuilder:rbac:groups="",resources=services;secrets;persistentvolumeclaims,verbs=get;list;watch;create;patch;delete
 // +kubebuilder:rbac:groups="",resources=configmaps,verbs=get;list;watch;create;update;delete
-// +kubebuilder:rbac:groups="",resources=pods,verbs=list;watch;delete
+// +kubebuilder:rbac:groups="",resources=pods,verbs=list;watch;patch;delete
 // +kubebuilder:rbac:groups="",resources=pods/eviction,verbs=create
 // +kubebuilder:rbac:groups="",resources=nodes,verbs=get;list;watch
 // +kubebuilder:rbac:groups="",resources=persistentvolumes,verbs=get
@@ -39,6 +43,7 @@ import (
 // +kubebuilder:rbac:groups=events.k8s.io,resources=events,verbs=create;patch
 // +kubebuilder:rbac:groups=apps,resources=statefulsets;deployments,verbs=get;list;watch;create;patch;delete
 // +kubebuilder:rbac:groups=policy,resources=poddisruptionbudgets,verbs=get;list;watch;create;patch;delete
+// +kubebuilder:rbac:groups=networking.k8s.io,resources=networkpolicies,verbs=get;list;watch;create;patch;delete
 // +kubebuilder:rbac:groups=storage.k8s.io,resources=storageclasses,verbs=list;watch
 // +kubebuilder:rbac:groups=apiextensions.k8s.io,resources=customresourcedefinitions,resourceNames=etcdclusters.quorate.io,verbs=get
 
@@ -64,7 +69,7 @@ type Options struct {
 func parts() []client.Object {
 	return []client.Object{
 		&corev1.Pod{}, &corev1.PersistentVolumeClaim{}, &corev1.Service{}, &corev1.Secret{}, &corev1.ConfigMap{},
-		&appsv1.StatefulSet{}, &appsv1.Deployment{}, &policyv1.PodDisruptionBudget{},
+		&appsv1.StatefulSet{}, &appsv1.Deployment{}, &policyv1.PodDisruptionBudget{}, &networkingv1.NetworkPolicy{},
 	}
 }
 
@@ -97,11 +102,13 @@ func Setup(ctx context.Context, mgr ctrl.Manager, options Options) error {
 		live:    mgr.GetAPIReader(),
 		events:  mgr.GetEventRecorder(fieldManager),
 		fleet:   newFleet(options.MaxRepairs),
+		metrics: metrics.New(),
 	}
 	loop := ctrl.NewControllerManagedBy(mgr).
 		For(&v1alpha1.EtcdCluster{}, builder.WithPredicates(predicate.GenerationChangedPredicate{})).
 		Watches(&corev1.Node{}, handler.EnqueueRequestsFromMapFunc(r.clustersOn), builder.WithPredicates(nodeChanges)).
-		Watches(&v1alpha1.EtcdRestore{}, handler.EnqueueRequestsFromMapFunc(clusterOfRestore), builder.WithPredicates(predicate.GenerationChangedPredicate{})).
+		Watches(&v1alpha1.EtcdRestore{}, handler.EnqueueRequestsFromMapFunc(clusterNamedBy), builder.WithPredicates(predicate.GenerationChangedPredicate{})).
+		Watches(&v1alpha1.EtcdUser{}, handler.EnqueueRequestsFromMapFunc(clusterNamedBy), builder.WithPredicates(predicate.GenerationChangedPredicate{})).
 		WithOptions(controller.Options{MaxConcurrentReconciles: workers})
 	for _, kind := range parts() {
 		loop.Watches(kind, handler.EnqueueRequestsFromMapFunc(clusterOf))
@@ -117,7 +124,9 @@ func Setup(ctx context.Context, mgr ctrl.Manager, options Options) error {
 		}),
 		loop.Complete(r),
 		ctrl.NewControllerManagedBy(mgr).For(&v1alpha1.EtcdBackup{}).WithOptions(controller.Options{MaxConcurrentReconciles: workers / 8}).Complete(backupRequests{r}),
-		ctrl.NewControllerManagedBy(mgr).For(&v1alpha1.EtcdRestore{}).Complete(strayRestores{r.client}),
+		ctrl.NewControllerManagedBy(mgr).For(&v1alpha1.EtcdRestore{}).Complete(reconcile.AsReconciler(r.client, objectFunc[*v1alpha1.EtcdRestore](strays{r.client}.restore))),
+		ctrl.NewControllerManagedBy(mgr).For(&v1alpha1.EtcdUser{}).Complete(reconcile.AsReconciler(r.client, objectFunc[*v1alpha1.EtcdUser](strays{r.client}.user))),
+		registry.Registry.Register(r.metrics),
 		// A controller of its own, so that a deletion right after an edit never waits behind a pass.
 		ctrl.NewControllerManagedBy(mgr).Named("finalizer").For(&v1alpha1.EtcdCluster{}).Complete(finalizerKeeper{r.client}),
 	)

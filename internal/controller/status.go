@@ -48,6 +48,13 @@ func (p *pass) status(d plan.Decision, blind bool) v1alpha1.EtcdClusterStatus {
 	} else {
 		set(v1alpha1.ConditionDurable, metav1.ConditionTrue, "PersistentStorage", "every member keeps its data on a claim")
 	}
+	if neglect := d.Summary.Neglect; neglect == nil {
+		set(v1alpha1.ConditionMaintained, metav1.ConditionTrue, "Maintained", "no defragmentation is held up")
+	} else {
+		set(v1alpha1.ConditionMaintained, metav1.ConditionFalse, string(neglect.Kind), neglect.Message)
+	}
+	state, reason, message = p.certified()
+	set(v1alpha1.ConditionCertified, state, reason, message)
 	if state, reason, message := p.restored(); reason == "" {
 		meta.RemoveStatusCondition(&status.Conditions, v1alpha1.ConditionRestored)
 	} else {

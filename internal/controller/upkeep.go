@@ -47,7 +47,7 @@ func (p *pass) chores(upkeep *plan.Upkeep, now time.Time) []chore {
 		return nil
 	}
 	c := p.renderer()
-	chores := append(p.certificateChores(now), p.helperChores(upkeep)...)
+	chores := slices.Concat(p.certificateChores(upkeep.Certified, now), p.remountChores(now), p.helperChores(upkeep), p.policyChores())
 	add := func(stage stage, due bool, run func(context.Context) error) {
 		if due {
 			chores = append(chores, chore{stage, run})
@@ -63,6 +63,11 @@ func (p *pass) chores(upkeep *plan.Upkeep, now time.Time) []chore {
 	add(stageBudget, have == nil || !sameDigest(have, budget) || !equality.Semantic.DeepEqual(have.Spec, budget.Spec), p.applying(budget, have != nil))
 	addService(stageShared, c.ClientService(upkeep.Open))
 	addService(stageShared, c.HeadlessService(upkeep.Open))
+	if internal := c.InternalService(upkeep.Open); p.resource.Spec.Backup != nil {
+		addService(stageShared, internal)
+	} else {
+		add(stageShared, p.services[internal.Name] != nil, func(ctx context.Context) error { return remove(ctx, p.client, p.services, internal.Name) })
+	}
 	for _, m := range upkeep.Members {
 		addService(stageMember, c.MemberService(m.Name))
 		if have := p.claims[m.Name]; m.ClaimSize > 0 {
@@ -77,6 +82,18 @@ func (p *pass) chores(upkeep *plan.Upkeep, now time.Time) []chore {
 		}
 	}
 	return chores
+}
+
+func (p *pass) policyChores() []chore {
+	have := p.policies[p.resource.Name]
+	if p.resource.Spec.NetworkPolicy != nil {
+		if want := p.renderer().NetworkPolicy(); have == nil || !sameDigest(have, want) {
+			return []chore{{stageShared, p.applying(want, have != nil)}}
+		}
+	} else if have != nil && metav1.IsControlledBy(have, p.resource) {
+		return []chore{{stageShared, func(ctx context.Context) error { return remove(ctx, p.client, p.policies, have.Name) }}}
+	}
+	return nil
 }
 
 func sameDigest(have, want client.Object) bool {

@@ -3,7 +3,10 @@ package mtls
 
 import (
 	"context"
+	"crypto/sha256"
 	"crypto/tls"
+	"encoding/hex"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"log/slog"
@@ -14,6 +17,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/quorate-io/quorate/internal/cluster"
 	"github.com/quorate-io/quorate/internal/pki"
 	"github.com/quorate-io/quorate/internal/wire"
 )
@@ -21,11 +25,41 @@ import (
 // Dir is where the certificates are mounted. It is read at each use, so that renewed ones need no restart.
 type Dir string
 
-// Admin is for a client of etcd or of an agent.
-func (d Dir) Admin() (*tls.Config, error) { return d.load(wire.AdminCert, wire.AdminKey) }
+// Admin is for a client of an agent.
+func (d Dir) Admin() (*tls.Config, error) { return d.load(wire.AdminCert, wire.AdminKey, wire.CAFile) }
+
+// Root is for a client of etcd's admin port.
+func (d Dir) Root(name cluster.Name) (*tls.Config, error) {
+	config, err := d.load(wire.AdminCert, wire.AdminKey, wire.ServerCAFile)
+	if err == nil {
+		config.ServerName = name.ClientHost()
+	}
+	return config, err
+}
+
+// Read returns a file, or nothing. Whoever needs one that is missing fails, and says so.
+func (d Dir) Read(name string) []byte {
+	content, _ := os.ReadFile(filepath.Join(string(d), name))
+	return content
+}
+
+// Digests sums up a set of files, so that the operator can tell whether a pod has what it wrote.
+func Digests(read func(name string) []byte) cluster.Certificates {
+	digest := func(names ...string) string {
+		sum := sha256.New()
+		for _, name := range names {
+			sum.Write(read(name))
+		}
+		return hex.EncodeToString(sum.Sum(nil)[:6])
+	}
+	return cluster.Certificates{
+		Files:   digest(wire.CAFile, wire.ClientCAFile, wire.ServerCAFile, wire.PeerCert, wire.ServerCert, wire.AdminCert),
+		Trusted: digest(wire.CAFile, wire.ClientCAFile),
+	}
+}
 
 // Peer is for a client of etcd's peer port.
-func (d Dir) Peer() (*tls.Config, error) { return d.load(wire.PeerCert, wire.PeerKey) }
+func (d Dir) Peer() (*tls.Config, error) { return d.load(wire.PeerCert, wire.PeerKey, wire.CAFile) }
 
 // Server lets in only the holders of an admin certificate.
 func (d Dir) Server() *tls.Config {
@@ -46,10 +80,10 @@ func RequireAdmin(state tls.ConnectionState) error {
 	return nil
 }
 
-func (d Dir) load(certFile, keyFile string) (*tls.Config, error) {
+func (d Dir) load(certFile, keyFile, caFile string) (*tls.Config, error) {
 	cert, certErr := os.ReadFile(filepath.Join(string(d), certFile))
 	key, keyErr := os.ReadFile(filepath.Join(string(d), keyFile))
-	ca, caErr := os.ReadFile(filepath.Join(string(d), wire.CAFile))
+	ca, caErr := os.ReadFile(filepath.Join(string(d), caFile))
 	if err := errors.Join(certErr, keyErr, caErr); err != nil {
 		return nil, err
 	}
@@ -74,4 +108,16 @@ func Serve(ctx context.Context, port int, handler http.Handler, config *tls.Conf
 		return err
 	}
 	return nil
+}
+
+// Order answers a route whose body is an order in JSON. One that is not taken is a conflict.
+func Order[T cluster.Order](take func(T) error) http.HandlerFunc {
+	return func(w http.ResponseWriter, r *http.Request) {
+		var order T
+		if err := json.NewDecoder(r.Body).Decode(&order); err != nil {
+			http.Error(w, err.Error(), http.StatusBadRequest)
+		} else if err := take(order); err != nil {
+			http.Error(w, err.Error(), http.StatusConflict)
+		}
+	}
 }

@@ -18,7 +18,6 @@ import (
 
 const (
 	authorityValidity = 10 * 365 * 24 * time.Hour
-	leafValidity      = 90 * 24 * time.Hour
 	// backdating lets a node whose clock is behind accept a new certificate.
 	backdating = time.Hour
 )
@@ -30,13 +29,11 @@ type Pair struct{ Cert, Key []byte }
 type Profile struct {
 	CommonName string
 	Group      string
-	// Hosts are the names under which the holder serves. With none, it can only be a client.
+	// Hosts are the names and addresses under which the holder serves. With none, it can only be a client.
 	Hosts []string
-	// Loopback adds the addresses under which the holder serves its own pod.
-	Loopback bool
 }
 
-// Authority is a cluster's CA.
+// Authority is a CA and its key.
 type Authority struct {
 	Pair
 	cert *x509.Certificate
@@ -46,7 +43,7 @@ type Authority struct {
 // NewAuthority makes the pair of a new CA.
 func NewAuthority(name string, now time.Time) (Pair, error) {
 	return sign(&x509.Certificate{
-		Subject:   pkix.Name{CommonName: name},
+		Subject:   pkix.Name{CommonName: name, SerialNumber: rand.Text()[:8]}, // so that two in one bundle can be told apart
 		NotBefore: now.Add(-backdating), NotAfter: now.Add(authorityValidity),
 		IsCA: true, BasicConstraintsValid: true, MaxPathLenZero: true,
 		KeyUsage: x509.KeyUsageCertSign,
@@ -66,15 +63,36 @@ func LoadAuthority(pair Pair) (*Authority, error) {
 	return &Authority{Pair: pair, cert: parsed.Leaf, key: key}, nil
 }
 
-// Renew returns current if it is this CA's, fits the profile and has a third of its life left, and otherwise a new leaf.
-func (a *Authority) Renew(current Pair, profile Profile, now time.Time) (Pair, error) {
-	if a.holds(current, profile, now) {
-		return current, nil
+// Anchor is the CA's own certificate, without any above it.
+func (a *Authority) Anchor() Bundle { return Bundle{a.cert} }
+
+// Due reports whether the CA is in the last third of its life.
+func (a *Authority) Due(now time.Time) bool { return lastPart(a.cert, 3, now) }
+
+// Valid reports whether the CA's life includes now.
+func (a *Authority) Valid(now time.Time) bool {
+	return !now.Before(a.cert.NotBefore) && now.Before(a.cert.NotAfter)
+}
+
+// lastPart reports whether no more than an nth of a certificate's life is left.
+func lastPart(cert *x509.Certificate, n time.Duration, now time.Time) bool {
+	return cert.NotAfter.Sub(now) <= max(0, lifeOf(cert)/n)
+}
+
+// lifeOf leaves out the backdating, unless the certificate is someone else's and too short to have it.
+func lifeOf(cert *x509.Certificate) time.Duration {
+	life := cert.NotAfter.Sub(cert.NotBefore)
+	if life > backdating {
+		life -= backdating
 	}
+	return life
+}
+
+// Issue makes a leaf that lives for validity, or as long as the CA does if that is less.
+func (a *Authority) Issue(profile Profile, now time.Time, validity time.Duration) (Pair, error) {
 	template := &x509.Certificate{
 		Subject:   pkix.Name{CommonName: profile.CommonName},
-		NotBefore: now.Add(-backdating), NotAfter: now.Add(leafValidity),
-		DNSNames:    profile.Hosts,
+		NotBefore: now.Add(-backdating), NotAfter: slices.MinFunc([]time.Time{now.Add(validity), a.cert.NotAfter}, time.Time.Compare),
 		KeyUsage:    x509.KeyUsageDigitalSignature,
 		ExtKeyUsage: []x509.ExtKeyUsage{x509.ExtKeyUsageClientAuth},
 	}
@@ -84,20 +102,28 @@ func (a *Authority) Renew(current Pair, profile Profile, now time.Time) (Pair, e
 	if len(profile.Hosts) > 0 {
 		template.ExtKeyUsage = append(template.ExtKeyUsage, x509.ExtKeyUsageServerAuth)
 	}
-	if profile.Loopback {
-		template.IPAddresses = []net.IP{net.IPv4(127, 0, 0, 1), net.IPv6loopback}
+	template.DNSNames, template.IPAddresses = profile.names()
+	pair, err := sign(template, a)
+	if a.cert.CheckSignatureFrom(a.cert) != nil { // it is not a root, so clients need the chain
+		pair.Cert = append(pair.Cert, a.Cert...)
 	}
-	return sign(template, a)
+	return pair, err
 }
 
-func (a *Authority) holds(pair Pair, profile Profile, now time.Time) bool {
-	parsed, err := tls.X509KeyPair(pair.Cert, pair.Key)
-	if err != nil {
-		return false
+func (p Profile) names() (names []string, addresses []net.IP) {
+	for _, host := range p.Hosts {
+		if address := net.ParseIP(host); address != nil {
+			addresses = append(addresses, address)
+		} else {
+			names = append(names, host)
+		}
 	}
-	leaf := parsed.Leaf
-	return leaf.Subject.CommonName == profile.CommonName && slices.Equal(leaf.DNSNames, profile.Hosts) &&
-		now.Add(leafValidity/3).Before(leaf.NotAfter) && leaf.CheckSignatureFrom(a.cert) == nil
+	return names, addresses
+}
+
+func (p Profile) describes(leaf *x509.Certificate) bool {
+	names, addresses := p.names()
+	return leaf.Subject.CommonName == p.CommonName && slices.Equal(leaf.DNSNames, names) && slices.EqualFunc(leaf.IPAddresses, addresses, net.IP.Equal)
 }
 
 // sign gives the template a new key, and signs it by the issuer or, with none, by itself.

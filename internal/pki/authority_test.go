@@ -1,7 +1,6 @@
 package pki_test
 
 import (
-	"bytes"
 	"crypto/x509"
 	"strings"
 	"testing"
@@ -14,29 +13,6 @@ import (
 const day = 24 * time.Hour
 
 var name = cluster.Name{Namespace: "shop", Name: "demo"}
-
-func TestALeafIsKeptUntilItIsDue(t *testing.T) {
-	now := time.Now()
-	ca, server := authority(t), pki.Server(name, "cluster.local")
-	leaf := issue(t, ca, pki.Pair{}, server, now)
-	for _, tc := range []struct {
-		name    string
-		ca      *pki.Authority
-		profile pki.Profile
-		after   time.Duration
-		renewed bool
-	}{
-		{"young", ca, server, 59 * day, false},
-		{"in its last third", ca, server, 61 * day, true},
-		{"expired", ca, server, 400 * day, true},
-		{"for another domain", ca, pki.Server(name, "corp.example"), 0, true},
-		{"from another CA", authority(t), server, 0, true},
-	} {
-		if got := issue(t, tc.ca, leaf, tc.profile, now.Add(tc.after)); bytes.Equal(got.Cert, leaf.Cert) == tc.renewed {
-			t.Errorf("a leaf that is %s: want renewed=%t", tc.name, tc.renewed)
-		}
-	}
-}
 
 func TestWhoMayServeUnderWhichName(t *testing.T) {
 	ca := authority(t)
@@ -52,12 +28,14 @@ func TestWhoMayServeUnderWhichName(t *testing.T) {
 		{pki.Server(name, "corp.example"), "127.0.0.1", true},
 		{pki.Server(name, "corp.example"), "demo-bbbbb.shop.svc", false},
 		{pki.Server(name, "corp.example"), "other.demo", false},
+		{pki.Server(name, "corp.example", "etcd.example", "192.0.2.1"), "192.0.2.1", true},
+		{pki.Server(name, "corp.example", "etcd.example", "192.0.2.1"), "etcd.example", true},
 		{pki.Peer(name), "demo-bbbbb.shop.svc", true},
 		{pki.Peer(long), long.PeerHost(long.NewMember("")), true},
 		{pki.Client(name), "demo-client", false},
 		{pki.Admin(), "localhost", false},
 	} {
-		config, err := pki.MutualTLS(issue(t, ca, pki.Pair{}, tc.profile, time.Now()), ca.Cert)
+		config, err := pki.MutualTLS(issue(t, ca, tc.profile, time.Now()), ca.Cert)
 		if err != nil {
 			t.Fatal(err)
 		}
@@ -81,9 +59,9 @@ func authority(t *testing.T) *pki.Authority {
 	return ca
 }
 
-func issue(t *testing.T, ca *pki.Authority, current pki.Pair, profile pki.Profile, now time.Time) pki.Pair {
+func issue(t *testing.T, ca *pki.Authority, profile pki.Profile, now time.Time) pki.Pair {
 	t.Helper()
-	pair, err := ca.Renew(current, profile, now)
+	pair, err := ca.Issue(profile, now, 90*day)
 	if err != nil {
 		t.Fatal(err)
 	}

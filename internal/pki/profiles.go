@@ -11,14 +11,14 @@ func Peer(name cluster.Name) Profile {
 	return Profile{CommonName: wire.PeerName, Hosts: []string{name.PeerHost("*")}}
 }
 
-// Server is what members show to clients, under every name of both Services.
-func Server(name cluster.Name, domain string) Profile {
-	hosts := []string{"localhost", name.Name + "-client", name.Name}
+// Server is what members show to clients, under every name of both Services and any that the user adds.
+func Server(name cluster.Name, domain string, extra ...string) Profile {
+	hosts := []string{"localhost", "127.0.0.1", "::1", name.Name + "-client", name.Name}
 	for _, service := range []string{name.Name + "-client", name.Name, "*." + name.Name} {
 		inNamespace := service + "." + name.Namespace
 		hosts = append(hosts, inNamespace, inNamespace+".svc", inNamespace+".svc."+domain)
 	}
-	return Profile{CommonName: "quorate:server", Hosts: hosts, Loopback: true}
+	return Profile{CommonName: "quorate:server", Hosts: append(hosts, extra...)}
 }
 
 // Admin is the operator's and the agents'. Its name is root, so that it still works if etcd's auth is turned on.

@@ -33,6 +33,8 @@ func (s *situation) mayRun(m *member) bool {
 	switch {
 	case m.unused():
 		return false
+	case m.mayLinger() && !s.assumedGone(m):
+		return true
 	case m.Report != nil:
 		// The user's word covers what an agent could not write down, and not what it has yet to be told.
 		return m.Report.Fence != cluster.FenceHolds && (!m.fenced() || !s.assumedGone(m))
@@ -42,14 +44,30 @@ func (s *situation) mayRun(m *member) bool {
 	return !s.assumedGone(m)
 }
 
-func (s *situation) assumedGone(m *member) bool {
-	r := s.consent()
-	return r != nil && slices.Contains(r.AssumeGone, m.Name)
+// mayLinger is a member that has lost its data only with its pod or claim, which were taken from a node that does not answer.
+// Its etcd may be running there still.
+func (m *member) mayLinger() bool {
+	atHome := m.Report != nil && m.Node != nil && m.Node.Name == m.Home
+	forgotten := m.clusterID == 0 && m.lost() != "" // a rebuilt record does not know where it ran
+	return (m.HomeSilent || forgotten) && !atHome && (m.Ephemeral || m.Claim == nil || m.Claim.Deleted)
+}
+
+func (s *situation) assumedGone(m *member) bool { return slices.Contains(s.assumptions(), m.Name) }
+
+// assumptions are the user's word, which outlives the request once the fence has begun.
+func (s *situation) assumptions() []string {
+	if r := s.consent(); r != nil {
+		return r.AssumeGone
+	}
+	if s.fencing() {
+		return s.record.Succession.AssumeGone
+	}
+	return nil
 }
 
 // beyondFence is a member that may run, and that no order can be counted on to stop.
 func (s *situation) beyondFence(m *member) bool {
-	return s.mayRun(m) && !s.assumedGone(m) && (m.Report == nil || m.disk(cluster.DiskUnknown))
+	return s.mayRun(m) && !s.assumedGone(m) && (m.Report == nil || m.disk(cluster.DiskUnknown) || m.mayLinger())
 }
 
 // toAssume returns the members that a fence needs the user's word for, if it needs any.
@@ -84,11 +102,6 @@ func (s *situation) cannotFence(absent members) verdict {
 	if len(absent) == 0 {
 		return stall("FenceIncomplete", "voters that Quorate did not add could form a quorum, and it cannot stop them. Remove them: etcdctl member remove")
 	}
-	command := s.applyCommand()
-	if r := s.consent(); r != nil {
-		named := s.members.where(func(m *member) bool { return slices.Contains(absent, m) || s.assumedGone(m) })
-		command = s.kubectl(fmt.Sprintf(`patch etcdrestores.quorate.io %s --type=merge -p '{"spec":{%s}}'`, r.Name, assumeGone(named)))
-	}
 	return stall("FenceIncomplete", fmt.Sprintf("%s cannot be fenced, and could go on as a second cluster. "+
-		"Bring them back or, only if their machines will never return, run: %s", absent, command))
+		"Bring them back or, only if their machines will never return, run: %s", absent, s.commandToAssume(absent)))
 }

@@ -52,7 +52,7 @@ func (s *situation) chooseSeed() verdict {
 		r.Member(seed.Name).Volume = seed.Report.Disk.Volume
 	})
 	save.Routine = true
-	return do(save, "Founding", seed.Name+" is chosen as the seed")
+	return s.awaitRemains().or(do(save, "Founding", seed.Name+" is chosen as the seed"))
 }
 
 // spoilsFounding returns why a cluster that has no quorum yet will never get one through m, or nothing.
@@ -90,7 +90,8 @@ func admit(s *situation) verdict {
 		do(s.save(func(r *cluster.Record) { r.Admitted = true }), "Admitting", "a majority votes, and clients are let in"))
 }
 
-func (s *situation) barToAdmission() verdict {
+// awaitRemains waits until nothing is left of an earlier attempt.
+func (s *situation) awaitRemains() verdict {
 	for _, retired := range s.record.Retired {
 		if pod := s.Members[retired.Name].Pod; pod != nil && !pod.Terminating {
 			return wait("Creating", "waiting for the pod of "+retired.Name+" to go")
@@ -100,8 +101,15 @@ func (s *situation) barToAdmission() verdict {
 			return wait("Creating", "waiting for the claim of "+retired.Name+" to go")
 		}
 	}
+	return verdict{}
+}
+
+func (s *situation) barToAdmission() verdict {
+	if v := s.awaitRemains(); v.outlook != Settled {
+		return v
+	}
 	if need := cluster.Majority(s.Spec.Replicas); len(s.firm()) < need {
 		return wait("Creating", fmt.Sprintf("clients are let in once %d of %d members vote", need, s.Spec.Replicas))
 	}
-	return verdict{}
+	return s.awaitGuard()
 }

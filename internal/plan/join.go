@@ -56,8 +56,8 @@ func (s *situation) addLearner() verdict {
 	}
 	// This is etcd's own rule: with one of three down, the dead member must go first.
 	fits := s.seats() == 1 || len(s.firm()) >= cluster.Majority(s.seats()+1)
-	if failed := s.voters.where(s.failed); len(failed) > 0 && (!fits || len(s.voters) >= s.Spec.Replicas) {
-		old := failed.highest(func(v *member) int { return rank(v.Name == m.Replaces, v.lost() != "") })
+	if failed := s.voters.where(s.failed); len(failed) > 0 && (!fits || len(s.voters) >= s.Spec.Replicas || failed.some((*member).outvoted)) {
+		old := failed.highest(func(v *member) int { return rank(v.Outvoted, v.Name == m.Replaces, v.lost() != "") })
 		return s.repair(s.remove(old, "Replacing", fmt.Sprintf("%s is removed to make way for %s: %s", old.Name, m.Name, s.failure(old))))
 	}
 	if !fits {
@@ -79,6 +79,7 @@ func (s *situation) grantLearner() verdict {
 		save := s.save(func(r *cluster.Record) {
 			entry := r.Member(m.Name)
 			entry.ID, entry.Volume = m.peer.ID, m.Report.Disk.Volume
+			entry.Unproven, entry.Outvoted = true, false
 		})
 		save.Routine = true
 		return do(save, "Joining", fmt.Sprintf("member ID %s is tied to the volume of %s", m.peer.ID, m.Name))

@@ -31,6 +31,8 @@ func (m *member) listedID() cluster.ID {
 	return m.ID
 }
 
+func (m *member) outvoted() bool { return m.Outvoted }
+
 func (m *member) answers() bool { return m.Report != nil && m.Report.Etcd != nil }
 
 // hasQuorum reports whether the member is a voter in a cluster with quorum, whichever cluster that is.
@@ -122,10 +124,10 @@ func (m *member) restarting() bool {
 	return inHand && m.Set != nil && !m.troubled() && (m.Node == nil || m.Node.Ready)
 }
 
-// busy is a member whose etcd runs and does not serve, as on a slow disk or in a long start, or that is being sent its data.
+// busy is a member whose etcd runs and does not serve, as on a slow disk or in a long start, or that is being sent its data or defragmented.
 func (m *member) busy() bool {
 	working := m.Report != nil && (m.Report.Process.Running || m.granted()) && m.Report.Process.Exits == 0
-	return working && (!m.answers() || m.heard() && !m.serves())
+	return working && (!m.answers() || m.heard() && !m.serves()) || m.Report != nil && m.Report.Recycling
 }
 
 // trouble returns what is known to keep the member from running, or nil.

@@ -23,6 +23,8 @@ func (s *situation) mustMove(m *member) string {
 		return "its volume is on no node that the spec allows"
 	case indispensable && m.cordoned():
 		return "its node is cordoned, and the cluster cannot spare it for a drain"
+	case indispensable && s.trustsOldCAs(m):
+		return "it must read new CAs, and the cluster cannot spare it for a restart"
 	case !s.outdated(m) || s.Spec.Refusal != "":
 		return ""
 	case m.Ephemeral:

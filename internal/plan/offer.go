@@ -3,6 +3,7 @@ package plan
 import (
 	"cmp"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/quorate-io/quorate/internal/cluster"
@@ -40,7 +41,7 @@ func (s *situation) recovery() *Recovery {
 		return nil
 	}
 	if copies := s.copies(); len(copies) > 0 && s.clusterID() != 0 {
-		return &Recovery{Copies: copies, Restore: s.manifest()}
+		return &Recovery{Copies: copies, Restore: s.manifest(s.toAssume())}
 	}
 	return nil
 }
@@ -67,20 +68,35 @@ func (s *situation) backupEnd() cluster.Point {
 	return cluster.Point{}
 }
 
-func (s *situation) manifest() string {
-	var assumed string
-	if absent := s.toAssume(); len(absent) > 0 {
+func (s *situation) manifest(absent members) string {
+	stem := s.Name.Name + "-" + s.clusterID().String()
+	name, assumed := stem, ""
+	for n := 2; slices.Contains(s.Ended, name); n++ {
+		name = fmt.Sprint(stem, "-", n)
+	}
+	if len(absent) > 0 {
 		assumed = "," + assumeGone(absent)
 	}
-	return fmt.Sprintf(`{"apiVersion":"quorate.io/v1alpha1","kind":"EtcdRestore","metadata":{"namespace":%q,"name":"%s-%s"},`+
-		`"spec":{"cluster":%[2]q,"replaceClusterID":"%[3]s"%s}}`, s.Name.Namespace, s.Name.Name, s.clusterID(), assumed)
+	return fmt.Sprintf(`{"apiVersion":"quorate.io/v1alpha1","kind":"EtcdRestore","metadata":{"namespace":%q,"name":%q},`+
+		`"spec":{"cluster":%q,"replaceClusterID":"%s"%s}}`, s.Name.Namespace, name, s.Name.Name, s.clusterID(), assumed)
 }
 
 func assumeGone(ms members) string {
 	return `"assumeGone":["` + strings.ReplaceAll(ms.String(), ", ", `","`) + `"]`
 }
 
-func (s *situation) applyCommand() string { return "echo '" + s.manifest() + "' | kubectl apply -f -" }
+func (s *situation) applyCommand(absent members) string {
+	return "echo '" + s.manifest(absent) + "' | kubectl apply -f -"
+}
+
+// commandToAssume adds members to the user's word, in the request that there is or in a new one.
+func (s *situation) commandToAssume(more members) string {
+	named := s.members.where(func(m *member) bool { return slices.Contains(more, m) || s.assumedGone(m) })
+	if r := s.consent(); r != nil {
+		return s.kubectl(fmt.Sprintf(`patch etcdrestores.quorate.io %s --type=merge -p '{"spec":{%s}}'`, r.Name, assumeGone(named)))
+	}
+	return s.applyCommand(named)
+}
 
 // wayOut says what a person can do for a cluster without quorum.
 func (s *situation) wayOut() string {
@@ -106,7 +122,7 @@ func (s *situation) wayOut() string {
 		condition = fmt.Sprintf("Only if the machines of %s will never return: to", absent)
 	}
 	return fmt.Sprintf("Copies found: %s. %s rebuild from the freshest and give up any later write, run: %s",
-		strings.Join(copies, "; "), condition, s.applyCommand())
+		strings.Join(copies, "; "), condition, s.applyCommand(s.toAssume()))
 }
 
 // freshStart says what follows once the cluster is erased.

@@ -25,6 +25,7 @@ var rules = []func(*situation) verdict{
 	awaitQuorum,   // stop here while the member list cannot be read
 
 	// Membership.
+	judge,   // stop a member whose hash is outvoted; with no majority, stop here
 	admit,   // let clients in once a majority votes
 	discard, // give up recruits that cannot join or are not needed
 	rejoin,  // remove a voter whose disk is blank, so that it joins anew where it stands
@@ -36,8 +37,16 @@ var rules = []func(*situation) verdict{
 
 	// Change and tidying.
 	roll,    // restart one voter on the current spec
+	relieve, // clear a NOSPACE alarm: compact, defragment, disarm
+	recycle, // restart one voter's etcd, to defragment it or to have it read new CAs
 	release, // let go of retired members' volumes
 	watch,   // name whatever else keeps the cluster from being whole
+}
+
+// routines go on beside the rules. They risk nothing, and leave the cluster settled.
+var routines = []func(*situation) verdict{
+	compact, // drop the history that is older than the spec keeps
+	compare, // have the voters hash their data at one revision
 }
 
 // successorRules build the next epoch as a new cluster is built, up to where clients would be let in.
@@ -49,6 +58,8 @@ var successorRules = []func(*situation) verdict{
 type Decision struct {
 	// Step is what to do, or nil to wait.
 	Step Step
+	// Routines are to be done besides.
+	Routines []Routine
 	// Reason and Message say why, in a word and in a sentence.
 	Reason, Message string
 	Outlook         Outlook
@@ -59,6 +70,12 @@ type Decision struct {
 	Repairing bool
 	// Timers are to be handed to the next pass. They are never stored, so a restart starts them afresh.
 	Timers Timers
+}
+
+// Routine is a step that is worth a line in the log, and no more.
+type Routine struct {
+	Step            Step
+	Reason, Message string
 }
 
 // Outlook says whether the cluster is as its spec asks, and if not, who must act.
@@ -84,7 +101,12 @@ func Next(o cluster.Observation, timers Timers) Decision {
 		d.Step, d.Outlook, d.Reason = nil, Resting, "Paused"
 		d.Message = "spec.paused is set, so nothing is done. Held back: " + v.message
 	case o.Record != nil:
-		d.Upkeep, d.Timers = s.upkeep(), s.timers
+		for _, routine := range routines {
+			if r := routine(s); r.step != nil {
+				d.Routines = append(d.Routines, Routine{r.step, r.reason, r.message})
+			}
+		}
+		d.Upkeep, d.Timers = s.upkeep(), Timers{s.timers, s.history}
 		d.Repairing = v.startsRepair || s.repairUnderWay()
 	}
 	return d

@@ -87,9 +87,9 @@ func (s *situation) quorumLost() bool {
 	return s.tooFewWithout(func(m *member) bool { return m.gone() != "" })
 }
 
-// lossProven leaves out deleted Nodes, whose machines may be running still.
+// lossProven leaves out deleted and silent Nodes, whose machines may be running still.
 func (s *situation) lossProven() bool {
-	return s.tooFewWithout(func(m *member) bool { return m.lost() != "" || m.fenced() })
+	return s.tooFewWithout(func(m *member) bool { return m.lost() != "" && !m.mayLinger() || m.fenced() })
 }
 
 func (s *situation) tooFewWithout(gone func(*member) bool) bool {

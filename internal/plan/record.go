@@ -139,6 +139,10 @@ func learn(s *situation) verdict {
 			if entry.Unseated = !m.votes() && !m.Fresh; m.votes() {
 				entry.ID, entry.Fresh = m.peer.ID, false
 			}
+			if m.disk(cluster.DiskSound) && m.Node != nil {
+				entry.Home = m.Node.Name
+			}
+			entry.Unproven = m.Unproven || m.Report != nil && m.Report.Copied
 		}
 		r.Strangers, r.Versions.Running = s.seats()-len(s.voters), s.runningVersion()
 		if s.voters.all(func(m *member) bool { return m.Ephemeral || m.Claim != nil && m.Claim.Capacity >= s.Spec.Size }) {

@@ -19,6 +19,8 @@ func (s *situation) failure(m *member) string {
 	switch {
 	case m.lost() != "":
 		return m.lost()
+	case m.Outvoted:
+		return outvoted
 	case m.fenced():
 		return "it is fenced"
 	case m.serves():

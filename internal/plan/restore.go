@@ -41,6 +41,8 @@ func (s *situation) dataNeeds(version cluster.Version) bool {
 func (s *situation) awaitData() verdict {
 	r := s.restoreReport()
 	switch {
+	case s.Spec.Restore == undecided:
+		return wait("Recovering", "waiting for the new members' pods")
 	case r == nil && s.Restorer.Trouble != nil:
 		return s.helperStall("the restore pod cannot run: ", s.Restorer.Trouble)
 	case r == nil:

@@ -7,6 +7,8 @@ func (s *situation) hold(m *member) cluster.Hold {
 	switch {
 	case m.Foreign, m.foreign(), !m.Fresh && m.ID == 0 && !m.disk(cluster.DiskBlank):
 		return cluster.HoldForever
+	case m.Outvoted:
+		return cluster.HoldAsEvidence
 	case m.Fresh, !s.record.Admitted:
 		return cluster.HoldNot
 	}
@@ -43,6 +45,9 @@ func release(s *situation) verdict {
 		case retired.Hold == cluster.HoldNot, retired.Hold == cluster.HoldUntilWhole && restored,
 			retired.Hold == cluster.HoldAWhile && restored && s.Now.Sub(retired.Since) >= s.Spec.KeepOldVolumes:
 			return do(Release{Member: name}, "ReleasingVolume", "the claim of the retired member "+name+" is deleted")
+		case retired.Hold == cluster.HoldAsEvidence && restored:
+			return do(Disown{Member: name}, "KeepingVolume", "the claim "+name+" holds the data that was outvoted, "+
+				"and is left for you to examine. If you do not need it: "+s.kubectl("delete pvc "+name))
 		case retired.Hold == cluster.HoldForever && restored:
 			return do(Disown{Member: name}, "KeepingVolume", "the claim "+name+" may hold data that is not this cluster's, "+
 				"so it is left as it is. If you do not need it: "+s.kubectl("delete pvc "+name))

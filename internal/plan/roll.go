@@ -95,7 +95,7 @@ func (s *situation) resizing() bool {
 	keptOut := func(m *member) bool {
 		return m.unplaced() && m.trouble().Kind == cluster.Excluded && s.current(m) && s.lasted(m, beingTroubled, settleTime)
 	}
-	if len(s.voters) < s.Spec.Replicas && len(s.recruits) > 0 && s.recruits.all(keptOut) {
+	if len(s.voters) <= s.Spec.Replicas && len(s.recruits) > 0 && s.recruits.all(keptOut) {
 		return cluster.Tolerance(len(s.voters)) == 0
 	}
 	return len(s.recruits) > 0 || len(s.voters) != s.Spec.Replicas
@@ -138,6 +138,10 @@ func hibernate(s *situation) verdict {
 	}
 	if m := s.members.first(s.outdated); m != nil {
 		return s.renew(m).andStop()
+	}
+	if r := s.consent(); r != nil {
+		return stall("Hibernated", "the EtcdRestore "+r.Name+" begins once the cluster is woken: "+
+			s.kubectl("patch etcdclusters.quorate.io "+s.Name.Name+` --type=merge -p '{"spec":{"hibernate":false}}'`)).andStop()
 	}
 	return verdict{outlook: Resting, reason: "Hibernated", message: "no pod runs; volumes and membership are kept", final: true}
 }

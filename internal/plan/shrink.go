@@ -61,16 +61,23 @@ func (s *situation) dismiss(m *member, reason, purpose string) verdict {
 		return s.remove(m, reason, fmt.Sprintf("%s is removed %s", m.Name, purpose))
 	case down:
 		return wait(reason, fmt.Sprintf("%s is removed once its pod is seen to be unready", m.Name))
+	case cluster.Tolerance(s.seats()) > 0:
+		return s.takeOut(m, reason, purpose).or(do(Halt{Member: m.Name}, reason, fmt.Sprintf("%s is stopped %s", m.Name, purpose)))
+	}
+	return s.takeOut(m, reason, purpose).or(s.remove(m, reason, fmt.Sprintf("%s is removed %s", m.Name, purpose)))
+}
+
+// takeOut has nothing to say once a voter is out of the Service, with all the others serving.
+func (s *situation) takeOut(m *member, reason, purpose string) verdict {
+	switch {
 	case !s.wholeBut(m) || m.Report == nil:
-		return wait(reason, fmt.Sprintf("a voter leaves %s once the others serve", purpose))
+		return wait(reason, fmt.Sprintf("a voter is taken out of service %s once the others serve", purpose))
 	case !m.withdrawn():
 		return do(Withdraw{Member: m.Name}, reason, fmt.Sprintf("%s is taken out of service %s", m.Name, purpose))
 	case !s.lasted(m, beingWithdrawn, endpointLag):
 		return wait(reason, "waiting for the client Service to drop "+m.Name)
-	case cluster.Tolerance(s.seats()) > 0:
-		return do(Halt{Member: m.Name}, reason, fmt.Sprintf("%s is stopped %s", m.Name, purpose))
 	}
-	return s.remove(m, reason, fmt.Sprintf("%s is removed %s", m.Name, purpose))
+	return verdict{}
 }
 
 // shares reports whether another voter is on the member's node, and in its zone.

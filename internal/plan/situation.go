@@ -23,7 +23,8 @@ type situation struct {
 	// next is the epoch in the making, if there is one. Its prior is this one.
 	next, prior *situation
 
-	timers Timers
+	timers  clocks
+	history history
 }
 
 func assess(o cluster.Observation, before Timers) *situation {
@@ -41,11 +42,12 @@ func assess(o cluster.Observation, before Timers) *situation {
 		}
 	}
 	s.matchPeers()
-	s.runTimers(before)
+	s.runTimers(before.since)
 	if s.record.Succession != nil {
 		s.next = s.assessNext(before)
 	}
-	s.runClusterTimers(before)
+	s.runClusterTimers(before.since)
+	s.history = s.follow(before.history)
 	return s
 }
 
@@ -79,6 +81,10 @@ func (s *situation) matchPeers() {
 }
 
 func (s *situation) peers() []cluster.Peer { return s.witness.Report.Etcd.Peers }
+
+func (s *situation) alarmed(alarm string) bool {
+	return s.witness != nil && slices.Contains(s.witness.Report.Etcd.Alarms, alarm)
+}
 
 // unfounded reports whether no etcd has been allowed to start yet.
 func (s *situation) unfounded() bool { return !s.record.Admitted && s.record.Seed == "" }

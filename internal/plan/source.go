@@ -14,8 +14,23 @@ const storePatience = 30 * time.Second
 // survivors are the members, learners too, whose volumes are seen to hold the cluster's data.
 func (s *situation) survivors() members {
 	return s.members.where(func(m *member) bool {
-		return m.disk(cluster.DiskSound) && m.Report.Disk.Identity.ClusterID == s.clusterID() && !s.assumedGone(m)
+		return m.disk(cluster.DiskSound) && m.Report.Disk.Identity.ClusterID == s.clusterID() && !m.Outvoted && !s.givenUp(m)
 	})
+}
+
+// givenUp is a member whose data is not wanted even though it answers. That one was assumed gone is no reason to waste it,
+// unless it fails to give its data, or the user is choosing between members that disagree.
+func (s *situation) givenUp(m *member) bool {
+	u := s.record.Succession
+	return s.assumedGone(m) && (s.record.Disputed || u != nil && slices.Contains(u.GivenUp, m.Name))
+}
+
+// survivorTrouble returns why the restore pod does not get the survivor's data, or nil.
+func (s *situation) survivorTrouble() *cluster.Trouble {
+	if r := s.next.restoreReport(); r != nil && r.Trouble != nil && r.Trouble.Kind == cluster.SurvivorFails {
+		return r.Trouble
+	}
+	return nil
 }
 
 // survivor is the one that the next epoch is to be built from, or nil.
@@ -28,7 +43,7 @@ func (s *situation) survivor() *member {
 
 // mayHoldCopy is a member whose volume is not known to be of no use.
 func (s *situation) mayHoldCopy(m *member) bool {
-	return !m.unused() && m.lost() == "" && !m.Stranded && !s.assumedGone(m)
+	return !m.unused() && m.lost() == "" && !m.Stranded && !m.Outvoted && !s.assumedGone(m)
 }
 
 // read are the survivors whose logs are final, and freshest the one with the latest, or nil.
@@ -60,6 +75,11 @@ func (s *situation) chooseSource() verdict {
 	case slices.Contains(s.read(), survivor) && survivor.Report.Disk.Log() != source.Log:
 		return s.rebuildFrom(nil, "ChoosingCopy", "the volume of "+survivor.Name+" is not the one that was chosen")
 	case s.dataSecured():
+	case s.survivorTrouble() != nil && s.assumedGone(survivor) && !s.givenUp(survivor):
+		return do(s.save(func(r *cluster.Record) {
+			r.Succession.GivenUp = append(slices.Clip(r.Succession.GivenUp), survivor.Name)
+		}),
+			"ChoosingCopy", "the copy on "+survivor.Name+" is given up, as asked")
 	case !s.mayHoldCopy(survivor) && !slices.Contains(s.survivors(), survivor):
 		return s.rebuildFrom(nil, "ChoosingCopy", "the copy on "+survivor.Name+" is gone")
 	case s.lasted(everyone, beingKeptFromSurvivor, s.Spec.ReplaceAfter),
@@ -78,21 +98,21 @@ func (s *situation) chooseFreshest() verdict {
 	unread := func(m *member) bool { return !slices.Contains(read, m) || m.lost() != "" }
 	// Any quorum had a member among those read, so the latest of their logs has all that was acknowledged.
 	source := cluster.Source{Whole: best != nil && !s.mayFormQuorum(unread)}
-	awaited := s.members.where(unread).where(s.mayHoldCopy)
+	awaited := s.members.where(unread).where(func(m *member) bool { return s.mayHoldCopy(m) || slices.Contains(s.survivors(), m) && m.lost() == "" })
 	switch keeper := s.Keeper.Report; {
 	case source.Whole:
 	case len(awaited) > 0 && !s.lasted(everyone, beingUndecided, s.Spec.ReplaceAfter):
 		return wait("ChoosingCopy", fmt.Sprintf("waiting up to %s to read %s, which may hold the freshest copy", s.Spec.ReplaceAfter, awaited))
-	case keeper != nil && keeper.Unstored && !s.lasted(everyone, beingUndecided, storePatience):
+	case keeper != nil && keeper.Unstored && (best == nil && keeper.Trouble != nil && keeper.Trouble.Kind == cluster.StoreFails || !s.lasted(everyone, beingUndecided, storePatience)):
 		return wait("ChoosingCopy", "waiting for the backup pod to store the last changes that it saw")
 	case best == nil && !s.Spec.Backup:
 		return stall("QuorumLost", "the cluster is fenced. "+s.wayOut())
 	}
 	if best == nil {
-		return s.rebuildFrom(&source, "Recovering", "no survivor is left, so the cluster is rebuilt from its backup")
+		return s.buildFrom(source, "no survivor is left, so the cluster is rebuilt from its backup")
 	}
 	source.Survivor, source.Log = best.Name, best.Report.Disk.Log()
-	return s.rebuildFrom(&source, "Recovering", fmt.Sprintf("%s has the latest log, to entry %d of term %d", best.Name, source.Log.Index, source.Log.Term))
+	return s.buildFrom(source, fmt.Sprintf("%s has the latest log, to entry %d of term %d", best.Name, source.Log.Index, source.Log.Term))
 }
 
 // storeTrouble returns what keeps the restore pod from a store that it can do without, or nil.
@@ -100,9 +120,9 @@ func (s *situation) storeTrouble() *cluster.Trouble {
 	source, r := s.record.Succession.Source, s.next.restoreReport()
 	switch {
 	case source == nil || source.Survivor == "" || !source.ReadsStore() || !s.Spec.Backup || s.dataSecured():
-	case r == nil && s.Restorer.Trouble != nil && s.Restorer.Trouble.Kind.Unplaced():
-		return s.Restorer.Trouble // as when the store is a claim on a dead node
-	case r != nil && r.Trouble != nil && r.Trouble.Kind != cluster.SurvivorFails && r.Trouble.Kind != cluster.WorkFails:
+	case r == nil:
+		return s.Restorer.Trouble // as when the store is a claim on a dead node, or its service account is missing
+	case r.Trouble != nil && r.Trouble.Kind != cluster.SurvivorFails && r.Trouble.Kind != cluster.WorkFails:
 		return r.Trouble
 	}
 	return nil

@@ -31,6 +31,18 @@ type (
 	Withdraw struct{ Member string }
 	// Halt withdraws a member and stops its etcd, for cluster.WithdrawalLease.
 	Halt struct{ Member string }
+	// Recycle restarts a withdrawn member's etcd, which then serves again.
+	Recycle struct {
+		Member     string
+		Defragment bool
+	}
+	// Hash has members answer a round.
+	Hash struct {
+		Members []string
+		Round   cluster.Round
+	}
+	// Condemn stops a member, and marks its volume as damaged.
+	Condemn struct{ Member, Cause string }
 	// Fence stops members for good, all at once.
 	Fence struct{ Members []string }
 )
@@ -68,6 +80,13 @@ type (
 	}
 	// CancelDowngrade undoes Downgrade.
 	CancelDowngrade struct{ Via string }
+	// Compact drops the history before a revision.
+	Compact struct {
+		Via      string
+		Revision int64
+	}
+	// Disarm clears an alarm.
+	Disarm struct{ Via, Alarm string }
 )
 
 // Steps on a member's Kubernetes objects.
@@ -91,6 +110,11 @@ type (
 func (Save) step()            {}
 func (Conclude) step()        {}
 func (Fence) step()           {}
+func (Recycle) step()         {}
+func (Hash) step()            {}
+func (Condemn) step()         {}
+func (Compact) step()         {}
+func (Disarm) step()          {}
 func (Grant) step()           {}
 func (Withdraw) step()        {}
 func (Halt) step()            {}

@@ -15,10 +15,12 @@ const (
 	proofTime = 3 * time.Second
 	// requestTime lets the requests of one kubectl apply all arrive, so that none wins by its place in the file.
 	requestTime = time.Second
+	// undecided is the next epoch's wish until it has a source. No restore pod answers to it, so nothing is founded.
+	undecided = "undecided"
 )
 
 // succeed is the one way to start a new epoch: fence the old one, build the new one from the best source, and switch.
-// With a target the building comes first, beside the running cluster. With none the fence does, so that the freshest copy is final.
+// With a target the building comes first, beside the running cluster. With none the fence comes before the data, so that the freshest copy is final.
 func succeed(s *situation) verdict {
 	request := s.consent()
 	switch {
@@ -50,6 +52,9 @@ func (s *situation) begin(r cluster.Request) verdict {
 	switch {
 	case s.fencing():
 		return start
+	case s.witness != nil:
+		u.Phase = cluster.Preparing
+		return do(s.commence(u), "Recovering", "the EtcdRestore "+r.Name+" begins: the new members' pods are started before the cluster is fenced")
 	case len(s.copies()) == 0:
 		return wait("Recovering", "the EtcdRestore "+r.Name+" waits for a copy of the data to be found")
 	}
@@ -96,12 +101,20 @@ func (s *situation) prepare() verdict {
 	if flaw := s.flawInData(); flaw != nil {
 		return refuse(flaw, request.Name)
 	}
-	next, v := s.next, s.build()
-	stuck := len(next.recruits) > 0 && next.recruits.all(func(m *member) bool { return next.lasted(m, beingTroubled, settleTime/2) })
-	if v.step != nil || v.outlook != Settled && !(stuck && s.nextMayServe() || s.dataSecured() && s.crowdsNext()) {
+	if v := s.build(); v.step != nil || v.outlook != Settled && !s.preparedEnough() {
 		return v
 	}
-	return s.barToFence().or(do(s.advance(cluster.Fencing), "Fencing", "the new data is ready, and clients are shut out for the switch"))
+	return s.barToFence().or(do(s.advance(cluster.Fencing), "Fencing", "all is prepared, and clients are shut out for the switch"))
+}
+
+// preparedEnough reports whether the next epoch, short of whole, has got as far as it can before the fence.
+func (s *situation) preparedEnough() bool {
+	next := s.next
+	if s.record.Succession.Source == nil {
+		return s.witness == nil || s.crowdsNext() || len(next.members.where((*member).grantable)) >= cluster.Majority(s.Spec.Replicas)
+	}
+	stuck := len(next.recruits) > 0 && next.recruits.all(func(m *member) bool { return next.lasted(m, beingTroubled, settleTime/2) })
+	return stuck && s.nextMayServe() || s.dataSecured() && s.crowdsNext()
 }
 
 // flawInData returns a failure of the restore pod that trying again would not mend, or nil.
@@ -139,9 +152,8 @@ func (s *situation) takeOver() verdict {
 		if len(s.next.members) > 0 && s.crowdedOut(survivor) {
 			return s.rebuildFrom(source, "MakingRoom", "the new members make way for "+survivor.Name+", whose data is needed again")
 		}
-		if r := s.next.restoreReport(); r != nil && r.Trouble != nil && r.Trouble.Kind == cluster.SurvivorFails {
-			return stall(string(r.Trouble.Kind), fmt.Sprintf("%s. It is tried again. To give that copy up, name %s in assumeGone of an EtcdRestore. See: %s",
-				r.Trouble.Message, survivor.Name, s.kubectl("logs "+s.Name.Pod(survivor.Name))))
+		if trouble := s.survivorTrouble(); trouble != nil {
+			return stall(string(trouble.Kind), trouble.Message+". It is tried again. To give that copy up, run: "+s.commandToAssume(members{survivor}))
 		}
 	}
 	return s.build().or(wait("Restoring", "waiting for the old members to go"))
@@ -158,16 +170,16 @@ func (s *situation) sourceFails(flaw *cluster.Trouble) verdict {
 	case s.Spec.Recover:
 		return do(s.commence(cluster.Succession{}), "Recovering", cause+". It is rebuilt from its freshest copy")
 	}
-	return stall("QuorumLost", cause+". It is tried again. Apply another EtcdRestore or, for the freshest copy, run: "+s.applyCommand())
+	return stall("QuorumLost", cause+". It is tried again. Apply another EtcdRestore or, for the freshest copy, run: "+s.applyCommand(s.toAssume()))
 }
 
-// build takes the next epoch's next step. Its members are enlisted only once there is data for them.
+// build takes the next epoch's next step. Once it has a source, its members are enlisted only when there is data for them.
 func (s *situation) build() verdict {
 	next := s.next
 	if next.record.Versions.Target.Minor != s.record.Versions.Target.Minor {
 		return s.rebuildFrom(s.record.Succession.Source, "StartingOver", "the new members start over on etcd "+s.record.Versions.Target.String())
 	}
-	if v := next.awaitData(); len(next.members) == 0 && v.outlook != Settled {
+	if v := next.awaitData(); s.record.Succession.Source != nil && len(next.members) == 0 && v.outlook != Settled {
 		return v
 	}
 	return next.decide(successorRules)
@@ -239,7 +251,14 @@ func (s *situation) commence(u cluster.Succession) Save {
 }
 
 func (s *situation) advance(phase cluster.Phase) Save {
-	return s.save(func(r *cluster.Record) { r.Succession.Phase, r.Succession.Reached = phase, s.reached() })
+	return s.save(func(r *cluster.Record) {
+		r.Succession.Phase, r.Succession.Reached, r.Succession.AssumeGone = phase, s.reached(), s.assumptions()
+	})
+}
+
+// buildFrom gives the next epoch its first source. Any pods that it has are waiting for that.
+func (s *situation) buildFrom(source cluster.Source, message string) verdict {
+	return do(s.save(func(r *cluster.Record) { s.setSource(r.Succession, &source) }), "Recovering", message)
 }
 
 // rebuildFrom starts the next epoch afresh, from a source or, with none, from the choice of one.
@@ -258,7 +277,11 @@ func (s *situation) startNext(r *cluster.Record, source *cluster.Source) {
 	}
 	u := r.Succession
 	u.Next = cluster.Record{Format: r.Format, Epoch: last + 1, Versions: cluster.Versions{Target: r.Versions.Target}, VolumeSize: r.VolumeSize}
-	if u.Source, u.Reached = nil, s.reached(); source != nil {
+	s.setSource(u, source)
+}
+
+func (s *situation) setSource(u *cluster.Succession, source *cluster.Source) {
+	if u.Source, u.Reached, u.AssumeGone = nil, s.reached(), s.assumptions(); source != nil {
 		u.Source = new(*source)
 		u.Source.Wish, u.Source.Floor = s.Entropy, u.Reached
 	}
@@ -279,14 +302,14 @@ func (s *situation) dropNext(r *cluster.Record) {
 func (s *situation) assessNext(before Timers) *situation {
 	u, o := s.record.Succession, s.Observation
 	o.Record, o.Requests, o.MayRepair = &u.Next, nil, true
-	o.Spec.Restore, o.Spec.Hibernate = "", false
+	o.Spec.Restore, o.Spec.Hibernate = undecided, false
 	if u.Source != nil {
 		o.Spec.Restore = u.Source.Wish
 	}
 	next := assess(o, before)
 	next.prior = s
 	if s.timers == nil {
-		s.timers = Timers{}
+		s.timers = clocks{}
 	}
 	maps.Copy(s.timers, next.timers)
 	return next

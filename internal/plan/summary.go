@@ -16,6 +16,10 @@ type Summary struct {
 	// Crowding says which voters share a node or a zone that they need not share, or is empty.
 	Crowding string
 	Backup   BackupSummary
+	// Comparing is true while a voter is working out its hash.
+	Comparing bool
+	// Neglect is a defragmentation that is needed and is not tried, or nil.
+	Neglect *cluster.Trouble
 	// Recovery is nil unless one is on offer.
 	Recovery *Recovery
 }
@@ -79,6 +83,8 @@ func (s *situation) summary() Summary {
 		Crowding:     s.crowding(),
 		Backup:       s.backupSummary(),
 		Recovery:     s.recovery(),
+		Neglect:      s.neglect(),
+		Comparing:    s.panel().some(func(m *member) bool { return m.Report.Hash != nil && m.Report.Hash.Took == 0 }),
 		Members:      make([]MemberSummary, len(s.members)),
 	}
 	for i, m := range s.members {
@@ -128,7 +134,9 @@ func (s *situation) role(m *member) Role {
 func (s *situation) health(m *member) (Health, string) {
 	voter := s.role(m) == Voter
 	switch {
-	case m.withdrawn():
+	case m.Outvoted:
+		return Lost, outvoted
+	case m.withdrawn() || m.Report != nil && m.Report.Recycling:
 		return Stopped, "it is out of service"
 	case m.Pod != nil && m.Pod.Terminating && m.Report != nil:
 		return Stopped, "its pod is stopping"
@@ -148,6 +156,8 @@ func (s *situation) health(m *member) (Health, string) {
 		return Failing, m.trouble().Message
 	case m.Report == nil:
 		return s.absence(m, voter)
+	case m.answers() && m.Report.Etcd.Hung:
+		return Failing, "it answers reads, and its writes hang"
 	case voter && (m.answers() || s.witness == nil && m.Report.Process.Running):
 		return NoQuorum, "it runs, and does not reach a majority"
 	case m.answers():

@@ -7,8 +7,14 @@ import (
 	"github.com/quorate-io/quorate/internal/cluster"
 )
 
-// Timers holds since when each timed state of a member has lasted without a break.
-type Timers map[timer]time.Time
+// Timers is what the planner carries from one pass to the next.
+type Timers struct {
+	since   clocks
+	history history
+}
+
+// clocks holds since when each timed state has lasted without a break.
+type clocks map[timer]time.Time
 
 type timer struct {
 	member string
@@ -26,6 +32,7 @@ const (
 	beingTooSmall
 	beingLost
 	beingUnready
+	beingOutvoted
 
 	// The states of the cluster as a whole, and of a request.
 	beingInquorate
@@ -34,6 +41,8 @@ const (
 	beingUndecided
 	beingKeptFromStore
 	beingKeptFromSurvivor
+	beingFull
+	beingAlarmed
 	beingAsked
 )
 
@@ -43,7 +52,7 @@ var everyone = &member{Member: cluster.Member{Name: "the cluster"}}
 // readyAllowance is how long a pod may stay unready while its etcd serves, before that counts as trouble.
 const readyAllowance = time.Minute
 
-func (s *situation) runTimers(before Timers) {
+func (s *situation) runTimers(before clocks) {
 	// Silence counts only against a majority that serves. So when the power comes back,
 	// the last member gets its full time however long all were off.
 	judging := s.witness != nil || !s.record.Admitted && !s.Spec.Hibernate
@@ -64,6 +73,7 @@ func (s *situation) runTimers(before Timers) {
 			beingTooSmall:  s.witness != nil && s.tooSmall(m),
 			beingLost:      m.lost() != "" || wasLost && m.Report == nil,
 			beingUnready:   unready,
+			beingOutvoted:  m.Outvoted,
 		} {
 			if holds {
 				s.keepTimer(before, timer{m.Name, timedState(state)})
@@ -75,7 +85,7 @@ func (s *situation) runTimers(before Timers) {
 	}
 }
 
-func (s *situation) runClusterTimers(before Timers) {
+func (s *situation) runClusterTimers(before clocks) {
 	u := s.record.Succession
 	down := s.witness == nil && s.record.Admitted && !s.hibernating()
 	for _, t := range [...]struct {
@@ -84,6 +94,8 @@ func (s *situation) runClusterTimers(before Timers) {
 	}{
 		{beingInquorate, down},
 		{beingBeyondRepair, down && s.lossProven()},
+		{beingFull, s.alarmed(cluster.AlarmNoSpace)},
+		{beingAlarmed, s.alarmed(cluster.AlarmCorrupt)},
 		{beingFenced, s.fencing()},
 		{beingUndecided, u != nil && u.Phase == cluster.Fenced && u.Source == nil},
 		{beingKeptFromStore, u != nil && s.storeTrouble() != nil},
@@ -98,9 +110,9 @@ func (s *situation) runClusterTimers(before Timers) {
 	}
 }
 
-func (s *situation) keepTimer(before Timers, key timer) {
+func (s *situation) keepTimer(before clocks, key timer) {
 	if s.timers == nil {
-		s.timers = Timers{}
+		s.timers = clocks{}
 	}
 	since, running := before[key]
 	if !running {

@@ -11,6 +11,8 @@ type Upkeep struct {
 	Backup, Restore bool
 	// Open is true if the client Services should lead to the record's epoch, and false if to nothing.
 	Open bool
+	// Certified is true if every pod runs on the current certificates, so that a change of CAs may go on.
+	Certified bool
 }
 
 // Standing is what should stand of one member. It always has its Service.
@@ -25,9 +27,9 @@ type Standing struct {
 }
 
 func (s *situation) upkeep() *Upkeep {
-	u := &Upkeep{Budget: s.budget(), Backup: s.backingUp(), Restore: s.restoring(), Open: s.open(), Members: s.standing()}
+	u := &Upkeep{Budget: s.budget(), Backup: s.backingUp(), Restore: s.restoring(), Open: s.open(), Certified: s.certificatesArrived(), Members: s.standing()}
 	if s.next != nil {
-		u.Restore, u.Members = s.next.restoring(), append(u.Members, s.next.standing()...)
+		u.Restore, u.Members = s.record.Succession.Source != nil, append(u.Members, s.next.standing()...)
 	}
 	return u
 }

@@ -2,6 +2,7 @@ package plan
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 	"time"
 
@@ -22,10 +23,6 @@ func watch(s *situation) verdict {
 		return stall("PeerURLChanged", fmt.Sprintf("etcd lists %s at %s, which its certificate may not cover. Change it back: etcdctl member update %s --peer-urls=%s",
 			m.Name, m.peer.URL, m.peer.ID, s.Name.PeerURL(m.Name)))
 	}
-	if alarms := s.witness.Report.Etcd.Alarms; len(alarms) > 0 {
-		return stall("Alarm", fmt.Sprintf("etcd refuses writes under the alarm %s. Mend the cause (for NOSPACE, raise storage.size, "+
-			"or compact and defragment), then run: etcdctl alarm disarm", strings.Join(alarms, ", ")))
-	}
 	if v := s.troubleOf(s.voters.where(s.victimOrUnplaced)); v.outlook == Stalled {
 		return v
 	}
@@ -40,7 +37,15 @@ func watch(s *situation) verdict {
 	if m := s.voters.first(s.tooSmall); m != nil {
 		return wait("GrowingVolumes", "waiting for the volume of "+m.Name+" to grow")
 	}
-	return verdict{}
+	return s.awaitGuard()
+}
+
+// awaitGuard waits for etcd's users and roles to be as the spec asks.
+func (s *situation) awaitGuard() verdict {
+	if !slices.Contains(s.Unguarded, s.record.ClusterID) {
+		return verdict{}
+	}
+	return wait("SettingUpAuth", strings.TrimSuffix("etcd's users and roles are being set up: "+s.Guard, ": "))
 }
 
 // victimOrUnplaced is a voter that an untried spec keeps down, or a sidecar out of service.

@@ -2,6 +2,7 @@ package remote
 
 import (
 	"context"
+	"crypto/tls"
 	"errors"
 	"fmt"
 	"slices"
@@ -11,7 +12,6 @@ import (
 	"go.etcd.io/etcd/api/v3/v3rpc/rpctypes"
 	"google.golang.org/grpc"
 	"google.golang.org/grpc/credentials"
-	"google.golang.org/grpc/credentials/insecure"
 
 	"github.com/quorate-io/quorate/internal/cluster"
 )
@@ -22,18 +22,37 @@ const changeTimeout = 2 * time.Second
 // Etcd changes a cluster through one of its voters. No call is retried: one that timed out
 // may have taken effect, and only the next reading of the member list can tell.
 type Etcd struct {
-	via         Member
-	credentials credentials.TransportCredentials
+	Via Member
+	// Root has the admin certificate, and the name and the CAs of the server certificate.
+	Root *tls.Config
 }
 
-// Etcd returns a way to change the cluster through a serving voter.
-func (c *Client) Etcd(via Member, clientTLS bool) Etcd {
-	if !clientTLS {
-		return Etcd{via: via, credentials: insecure.NewCredentials()}
+// Dial returns a connection to the admin port, which the caller closes.
+func (e Etcd) Dial() (*grpc.ClientConn, error) {
+	return grpc.NewClient("passthrough:///"+e.Via.address(cluster.AdminPort), grpc.WithTransportCredentials(credentials.NewTLS(e.Root)), grpc.WithNoProxy())
+}
+
+// Compact drops the history before a revision. Members go on with that in the background.
+func (e Etcd) Compact(ctx context.Context, revision int64) error {
+	err := call(ctx, e, pb.NewKVClient, pb.KVClient.Compact, &pb.CompactionRequest{Revision: revision})
+	if errors.Is(err, rpctypes.ErrCompacted) {
+		return nil
 	}
-	config := c.tls.Clone()
-	config.ServerName = "localhost"
-	return Etcd{via: via, credentials: credentials.NewTLS(config)}
+	return err
+}
+
+// Disarm clears an alarm, for every member ID that it stands under.
+func (e Etcd) Disarm(ctx context.Context, alarm string) error {
+	disarm := func(c pb.MaintenanceClient, ctx context.Context, list *pb.AlarmRequest, _ ...grpc.CallOption) (*pb.AlarmResponse, error) {
+		raised, err := c.Alarm(ctx, list)
+		for _, a := range raised.GetAlarms() {
+			if err == nil && a.Alarm.String() == alarm {
+				_, err = c.Alarm(ctx, &pb.AlarmRequest{Action: pb.AlarmRequest_DEACTIVATE, MemberID: a.MemberID, Alarm: a.Alarm})
+			}
+		}
+		return raised, err
+	}
+	return call(ctx, e, pb.NewMaintenanceClient, disarm, &pb.AlarmRequest{Action: pb.AlarmRequest_GET})
 }
 
 // AddLearner adds a learner at a peer URL.
@@ -71,8 +90,7 @@ func call[Service, Request, Reply any](
 	method func(Service, context.Context, Request, ...grpc.CallOption) (Reply, error),
 	request Request,
 ) error {
-	conn, err := grpc.NewClient("passthrough:///"+e.via.address(cluster.ClientPort),
-		grpc.WithTransportCredentials(e.credentials), grpc.WithNoProxy())
+	conn, err := e.Dial()
 	if err != nil {
 		return err
 	}

@@ -38,7 +38,6 @@ func (m Member) address(port int) string { return net.JoinHostPort(m.IP, strconv
 
 // Client speaks to the members of one cluster, and keeps its connections to their agents.
 type Client struct {
-	tls  *tls.Config
 	http *http.Client
 }
 
@@ -46,7 +45,7 @@ type Client struct {
 func NewClient(name cluster.Name, admin *tls.Config) *Client {
 	agents := admin.Clone()
 	agents.ServerName = name.PeerHost("agent")
-	return &Client{tls: admin, http: &http.Client{Transport: &http.Transport{
+	return &Client{http: &http.Client{Transport: &http.Transport{
 		DialContext:     (&net.Dialer{Timeout: dialTimeout}).DialContext,
 		TLSClientConfig: agents, TLSHandshakeTimeout: reportTimeout,
 		MaxIdleConnsPerHost: 1, IdleConnTimeout: time.Minute,
@@ -84,6 +83,21 @@ func (c *Client) Fence(ctx context.Context, m Member) error {
 	return err
 }
 
+// Recycle restarts a withdrawn member's etcd, perhaps with a defragmentation in between.
+func (c *Client) Recycle(ctx context.Context, m Member, defragment bool) error {
+	return post(ctx, c, m, wire.RouteRecycle, defragment)
+}
+
+// Hash has a member start on its answer in a round.
+func (c *Client) Hash(ctx context.Context, m Member, round cluster.Round) error {
+	return post(ctx, c, m, wire.RouteHash, round)
+}
+
+// Condemn stops a member, and marks its volume as damaged.
+func (c *Client) Condemn(ctx context.Context, m Member, cause string) error {
+	return post(ctx, c, m, wire.RouteCondemn, cause)
+}
+
 func get[R cluster.Report | cluster.HelperReport](ctx context.Context, c *Client, m Member) (*R, error) {
 	reply, err := c.call(ctx, http.MethodGet, m, wire.RouteReport, nil)
 	if err != nil {
@@ -96,7 +110,7 @@ func get[R cluster.Report | cluster.HelperReport](ctx context.Context, c *Client
 	return &report, nil
 }
 
-func post[Order cluster.Grant | cluster.Delivery | string](ctx context.Context, c *Client, m Member, route string, order Order) error {
+func post[Order cluster.Order](ctx context.Context, c *Client, m Member, route string, order Order) error {
 	body, err := json.Marshal(order)
 	if err == nil {
 		_, err = c.call(ctx, http.MethodPost, m, route, body)

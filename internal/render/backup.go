@@ -18,9 +18,8 @@ func (c Cluster) Backup() *appsv1.Deployment {
 	spec, name := c.Resource.Spec, NameOf(c.Resource)
 	task := wire.Backup{
 		Cluster: name, ClusterID: c.Record.ClusterID,
-		Address:   fmt.Sprintf("%s-client.%s.svc:%d", name.Name, name.Namespace, cluster.ClientPort),
-		ClientTLS: spec.TLS.Clients != v1alpha1.Disabled,
-		Store:     storeOf(spec.Backup.Store), Schedule: spec.Backup.Schedule,
+		Address: fmt.Sprintf("%s.%s.svc:%d", InternalName(name.Name), name.Namespace, cluster.AdminPort), ClientTLS: true,
+		Store: storeOf(spec.Backup.Store), Schedule: spec.Backup.Schedule,
 		LogInterval: spec.Backup.ChangeLogInterval.Duration, Retention: spec.Backup.Retention.Duration,
 	}
 	if r := c.Record.Replacement; r != nil {

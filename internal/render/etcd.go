@@ -10,6 +10,7 @@ import (
 	corev1 "k8s.io/api/core/v1"
 
 	"github.com/quorate-io/quorate/api/v1alpha1"
+	"github.com/quorate-io/quorate/internal/cluster"
 )
 
 const (
@@ -21,8 +22,7 @@ const (
 	// maxQuota is the largest database that etcd's authors advise.
 	maxQuota = 8 << 30
 
-	quotaFlag     = "quota-backend-bytes"
-	quotaVariable = "ETCD_QUOTA_BACKEND_BYTES"
+	quotaFlag = "quota-backend-bytes"
 )
 
 // Revision names what a member's pod is made from. It sums up the inputs and not the pod,
@@ -46,16 +46,22 @@ func (c Cluster) image() string {
 // quota is the database size at which etcd stops taking writes, or zero if the user sets it. It leaves room for
 // the log and for a second copy of the database, which a defragmentation or a snapshot from the leader needs.
 func (c Cluster) quota() int64 {
-	spec := c.Resource.Spec
-	_, asOption := spec.Options[quotaFlag]
-	asVariable := slices.ContainsFunc(spec.PodTemplate.Spec.Containers, func(container v1alpha1.Container) bool {
-		return container.Name == v1alpha1.ContainerName &&
-			slices.ContainsFunc(container.Env, func(v v1alpha1.EnvVar) bool { return v.Name == quotaVariable })
-	})
-	if asOption || asVariable {
+	if c.userSets(quotaFlag) {
 		return 0
 	}
 	return min(max((c.volumeSize()-logAllowance)/2, c.volumeSize()/4), maxQuota)
+}
+
+// OwnCompaction reports whether the user has told etcd how to compact.
+func (c Cluster) OwnCompaction() bool { return c.userSets("auto-compaction-retention") }
+
+// userSets reports whether the spec sets one of etcd's flags, as an option or as a variable.
+func (c Cluster) userSets(flag string) bool {
+	spec, variable := c.Resource.Spec, "ETCD_"+strings.ToUpper(strings.ReplaceAll(flag, "-", "_"))
+	_, asOption := spec.Options[flag]
+	return asOption || slices.ContainsFunc(spec.PodTemplate.Spec.Containers, func(container v1alpha1.Container) bool {
+		return container.Name == v1alpha1.ContainerName && slices.ContainsFunc(container.Env, func(v v1alpha1.EnvVar) bool { return v.Name == variable })
+	})
 }
 
 func (c Cluster) volumeSize() int64 {
@@ -68,6 +74,10 @@ func (c Cluster) agentArgs(member string) []string {
 	args := []string{
 		"run", "--namespace=" + c.Resource.Namespace, "--cluster=" + c.Resource.Name, "--member=" + member,
 		"--epoch=" + strconv.Itoa(c.epochOf(member)), "--client-tls=" + strconv.FormatBool(spec.TLS.Clients != v1alpha1.Disabled),
+		fmt.Sprintf("--default=listen-metrics-urls=http://0.0.0.0:%d", cluster.MetricsPort),
+	}
+	if spec.TLS.Clients == v1alpha1.ServerOnly {
+		args = append(args, "--anonymous")
 	}
 	if quota := c.quota(); quota > 0 {
 		args = append(args, fmt.Sprintf("--default=%s=%d", quotaFlag, quota))

@@ -10,9 +10,6 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/util/intstr"
 	"k8s.io/utils/ptr"
-
-	"github.com/quorate-io/quorate/internal/pki"
-	"github.com/quorate-io/quorate/internal/wire"
 )
 
 // RecordKey is the key of the record in its ConfigMap.
@@ -74,42 +71,4 @@ func (c Cluster) AccessModes() []corev1.PersistentVolumeAccessMode {
 		return modes
 	}
 	return []corev1.PersistentVolumeAccessMode{corev1.ReadWriteOnce}
-}
-
-// AuthorityName is the name of the Secret that holds a cluster's CA.
-func AuthorityName(cluster string) string { return cluster + "-cluster-ca" }
-
-// MembersTLSName is the name of the Secret that a cluster's members mount.
-func MembersTLSName(cluster string) string { return cluster + "-members-tls" }
-
-// ClientTLSName is the name of the Secret for a cluster's clients.
-func ClientTLSName(cluster string) string { return cluster + "-client-tls" }
-
-// Authority holds the CA. It outlives the resource, so that clients' certificates do too.
-func (c Cluster) Authority(ca pki.Pair) *corev1.Secret {
-	return secret(c.lasting(AuthorityName(c.Resource.Name), c.selector()), corev1.SecretTypeTLS,
-		map[string][]byte{corev1.TLSCertKey: ca.Cert, corev1.TLSPrivateKeyKey: ca.Key})
-}
-
-// MembersTLS holds the certificates that members mount.
-func (c Cluster) MembersTLS(caCert []byte, peer, server, admin pki.Pair) *corev1.Secret {
-	return secret(c.owned(MembersTLSName(c.Resource.Name), c.selector()), corev1.SecretTypeOpaque, map[string][]byte{
-		wire.CAFile:   caCert,
-		wire.PeerCert: peer.Cert, wire.PeerKey: peer.Key,
-		wire.ServerCert: server.Cert, wire.ServerKey: server.Key,
-		wire.AdminCert: admin.Cert, wire.AdminKey: admin.Key,
-	})
-}
-
-// ClientTLS holds all that a client needs.
-func (c Cluster) ClientTLS(caCert []byte, client pki.Pair) *corev1.Secret {
-	return secret(c.owned(ClientTLSName(c.Resource.Name), c.selector()), corev1.SecretTypeTLS,
-		map[string][]byte{wire.CAFile: caCert, corev1.TLSCertKey: client.Cert, corev1.TLSPrivateKeyKey: client.Key})
-}
-
-func secret(meta metav1.ObjectMeta, kind corev1.SecretType, data map[string][]byte) *corev1.Secret {
-	// Stamped without its data, since annotations are shown where secrets are not.
-	s := stamped(&corev1.Secret{TypeMeta: metav1.TypeMeta{APIVersion: "v1", Kind: "Secret"}, ObjectMeta: meta, Type: kind})
-	s.Data = data
-	return s
 }

@@ -117,6 +117,8 @@ func (c Cluster) etcdContainer(member string) corev1.Container {
 		Ports: []corev1.ContainerPort{
 			{Name: "client", ContainerPort: cluster.ClientPort, Protocol: corev1.ProtocolTCP},
 			{Name: "peer", ContainerPort: cluster.PeerPort, Protocol: corev1.ProtocolTCP},
+			{Name: "admin", ContainerPort: cluster.AdminPort, Protocol: corev1.ProtocolTCP},
+			{Name: "metrics", ContainerPort: cluster.MetricsPort, Protocol: corev1.ProtocolTCP},
 			{Name: "agent", ContainerPort: wire.AgentPort, Protocol: corev1.ProtocolTCP},
 		},
 		Resources: c.Resource.Spec.Resources,

@@ -36,6 +36,8 @@ type Settings struct {
 	AgentImage string
 	// User is the UID and group of pods whose template names none. With 0, the platform assigns them.
 	User int64
+	// Namespace is the operator's own.
+	Namespace string
 }
 
 // Cluster is all that a cluster's objects are rendered from.

@@ -30,6 +30,16 @@ func (c Cluster) HeadlessService(open bool) *corev1.Service {
 	})
 }
 
+// InternalName is the name of a cluster's InternalService.
+func InternalName(cluster string) string { return cluster + "-internal" }
+
+// InternalService leads the backup pod to the admin port, which the client Service must not expose.
+func (c Cluster) InternalService(open bool) *corev1.Service {
+	return service(c.owned(InternalName(c.Resource.Name), c.selector()), corev1.ServiceSpec{
+		Type: corev1.ServiceTypeClusterIP, Selector: c.clientSelector(open), Ports: []corev1.ServicePort{servicePort("admin", cluster.AdminPort)},
+	})
+}
+
 // MemberService is where a member's peers, and the restore pod, reach it. Its address outlives the pod, so no DNS cache is ever stale.
 func (c Cluster) MemberService(member string) *corev1.Service {
 	return service(c.owned(member, c.memberSelector(member)), corev1.ServiceSpec{

@@ -50,7 +50,7 @@ type Backup struct {
 	ClusterID cluster.ID   `json:"clusterID"`
 	// Parent is the cluster whose backup this one was restored from.
 	Parent cluster.ID `json:"parent,omitempty"`
-	// Address is that of the client Service.
+	// Address is that of the members' admin port.
 	Address   string `json:"address"`
 	ClientTLS bool   `json:"clientTLS,omitempty"`
 

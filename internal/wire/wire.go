@@ -23,6 +23,11 @@ const (
 	// RouteFence stops a member for good, and RouteSalvage then gives its data as a snapshot.
 	RouteFence   = "fence"
 	RouteSalvage = "salvage"
+	// RouteRecycle restarts the etcd of a withdrawn member. The body says, as JSON, whether to defragment in between.
+	RouteRecycle = "recycle"
+	// RouteHash takes a cluster.Round, and RouteCondemn a cause, as a JSON string, for which the volume is never to serve again.
+	RouteHash    = "hash"
+	RouteCondemn = "condemn"
 
 	PathLive  = "/livez"
 	PathReady = "/readyz"
@@ -43,13 +48,17 @@ const (
 
 // The files in TLSDir, and the keys of the Secret behind it.
 const (
-	CAFile     = "ca.crt"
-	PeerCert   = "peer.crt"
-	PeerKey    = "peer.key"
-	ServerCert = "server.crt"
-	ServerKey  = "server.key"
-	AdminCert  = "admin.crt"
-	AdminKey   = "admin.key"
+	// CAFile has the cluster's own CAs, which alone are trusted for peers and agents.
+	CAFile = "ca.crt"
+	// ClientCAFile has those that etcd trusts for clients, and ServerCAFile those by which clients know etcd.
+	ClientCAFile = "client-ca.crt"
+	ServerCAFile = "server-ca.crt"
+	PeerCert     = "peer.crt"
+	PeerKey      = "peer.key"
+	ServerCert   = "server.crt"
+	ServerKey    = "server.key"
+	AdminCert    = "admin.crt"
+	AdminKey     = "admin.key"
 )
 
 // The names in certificates. A colon keeps them apart from any name of a Kubernetes object.

@@ -228,8 +228,10 @@ func TestExamplesAreAdmitted(t *testing.T) {
 			t.Fatalf("nothing matches %s: %v", pattern, err)
 		}
 		for _, file := range files {
-			if err := s.apply(string(read(t, file)), client.DryRunAll, client.FieldValidation("Strict")); err != nil {
-				t.Errorf("%s: %v", file, err)
+			for document := range strings.SplitSeq(string(read(t, file)), "\n---\n") {
+				if err := s.apply(document, client.DryRunAll, client.FieldValidation("Strict")); err != nil {
+					t.Errorf("%s: %v", file, err)
+				}
 			}
 		}
 	}

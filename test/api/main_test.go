@@ -10,6 +10,7 @@ import (
 	"io"
 	"log"
 	"os"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -35,6 +36,7 @@ import (
 const (
 	ourCRD     = "../../config/crd/quorate.io_etcdclusters.yaml"
 	restoreCRD = "../../config/crd/quorate.io_etcdrestores.yaml"
+	userCRD    = "../../config/crd/quorate.io_etcdusers.yaml"
 	oldCRD     = "../../config/coreos/etcd.database.coreos.com_etcdclusters.yaml"
 	ourAPI     = "quorate.io/v1alpha1"
 	oldAPI     = "etcd.database.coreos.com/v1beta2"
@@ -86,10 +88,10 @@ func newSpace(t *testing.T) space {
 
 func installCRDs(t *testing.T) {
 	t.Helper()
-	install(t, ourCRD, restoreCRD, oldCRD)
+	install(t, ourCRD, restoreCRD, userCRD, oldCRD)
 	eventually(t, "the CRDs are served", func() bool {
-		return admin.List(t.Context(), &v1alpha1.EtcdClusterList{}) == nil && admin.List(t.Context(), &v1alpha1.EtcdRestoreList{}) == nil &&
-			admin.List(t.Context(), &v1beta2.EtcdClusterList{}) == nil
+		kinds := []client.ObjectList{&v1alpha1.EtcdClusterList{}, &v1alpha1.EtcdRestoreList{}, &v1alpha1.EtcdUserList{}, &v1beta2.EtcdClusterList{}}
+		return !slices.ContainsFunc(kinds, func(list client.ObjectList) bool { return admin.List(t.Context(), list) != nil })
 	})
 }
 

@@ -11,7 +11,6 @@ import (
 	"time"
 
 	"go.etcd.io/etcd/api/v3/etcdserverpb"
-	clientv3 "go.etcd.io/etcd/client/v3"
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"sigs.k8s.io/controller-runtime/pkg/client"
@@ -70,7 +69,6 @@ func TestNoProbeKillsAMember(t *testing.T) {
 	s := parallel(t)
 	c := s.Serving("demo", spec{})
 	before, hung := c.Roster(), c.Followers()
-	leader := c.MemberClient(c.Leader().Name)
 
 	for _, m := range c.Members() {
 		etcd := c.MemberClient(m.Name)
@@ -78,20 +76,15 @@ func TestNoProbeKillsAMember(t *testing.T) {
 		s.Must(err)
 	}
 
-	status, err := leader.Status(s.Context(), leader.Endpoints()[0])
-	s.Must(err)
-	alarm := clientv3.AlarmMember{MemberID: status.Header.MemberId, Alarm: etcdserverpb.AlarmType_NOSPACE}
-	_, err = etcdserverpb.NewMaintenanceClient(leader.ActiveConnection()).Alarm(s.Context(),
-		&etcdserverpb.AlarmRequest{Action: etcdserverpb.AlarmRequest_ACTIVATE, MemberID: alarm.MemberID, Alarm: alarm.Alarm})
-	s.Must(err)
-	wantMention(t, c.AwaitCondition(v1alpha1.ConditionStalled, metav1.ConditionTrue, "Alarm").Message, "NOSPACE")
+	setPaused(c, true) // or the alarm would be cleared at once
+	raise(s, c, etcdserverpb.AlarmType_NOSPACE)
 
 	signalEtcd(s, c, hung, syscall.SIGSTOP)
 	c.AwaitCondition(v1alpha1.ConditionAvailable, metav1.ConditionFalse, "")
 	s.Hold("no liveness probe fails", livenessRound(c.Pod(hung[0].Name)), neverProbedDead(s))
 
 	signalEtcd(s, c, hung, syscall.SIGCONT)
-	s.Await("the alarm to be disarmed", func(ctx context.Context) error { _, err := leader.AlarmDisarm(ctx, &alarm); return err })
+	setPaused(c, false)
 	c.Verify()
 	c.WantRoster(before)
 	s.Must(neverRestarted(c)(s.Context()))

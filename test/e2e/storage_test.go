@@ -3,14 +3,9 @@
 package e2e
 
 import (
-	"context"
-	"errors"
 	"fmt"
-	"strings"
 	"testing"
 
-	"go.etcd.io/etcd/api/v3/v3rpc/rpctypes"
-	clientv3 "go.etcd.io/etcd/client/v3"
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/api/resource"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
@@ -24,25 +19,14 @@ import (
 func TestAFullClusterGrowsInPlace(t *testing.T) {
 	s := parallel(t)
 	c := s.Serving("demo", spec{Storage: v1alpha1.Storage{Size: new(resource.MustParse("512Mi"))}})
-	before, etcd, megabyte := c.Roster(), c.Client(), strings.Repeat("x", 1<<20)
-	s.Await("the quota to be reached", func(ctx context.Context) error {
-		for ctx.Err() == nil {
-			if _, err := etcd.Put(ctx, "ballast", megabyte); errors.Is(err, rpctypes.ErrNoSpace) {
-				return nil
-			}
-		}
-		return ctx.Err()
-	})
-	c.AwaitCondition(v1alpha1.ConditionStalled, metav1.ConditionTrue, "Alarm")
+	before := c.Roster()
+	fillQuota(s, c, 1000)
+	wantMention(t, c.AwaitCondition(v1alpha1.ConditionStalled, metav1.ConditionTrue, "DataTooLarge").Message, "storage.size")
 	pods := c.Pods()
 
 	c.Edit(func(spec *spec) { spec.Storage.Size = new(resource.MustParse("1Gi")) })
 
 	awaitSuccessors(s, pods)
-	s.Await("the alarm to be disarmed", func(ctx context.Context) error {
-		_, err := etcd.AlarmDisarm(ctx, &clientv3.AlarmMember{})
-		return err
-	})
 	c.Verify()
 	c.WantRoster(before)
 	wantClaims(s, c, lab.ClassDefault, "1Gi")

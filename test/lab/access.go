@@ -74,7 +74,7 @@ func (l *Lab) Command(ctx context.Context, name string, args ...string) *exec.Cm
 	cmd.Args[0] = string(roleEnter)
 	cmd.Env = append(os.Environ(),
 		dirVariable+"="+l.dir,
-		"KUBECONFIG="+l.innerKubeconfig(),
+		"KUBECONFIG="+l.InnerKubeconfig(),
 		"KUBECACHEDIR="+l.path("kubectl-cache"),
 		"PATH="+l.state.Kubernetes.Bin+":"+filepath.Dir(l.state.EtcdBinary)+":"+os.Getenv("PATH"),
 		"NO_PROXY=*", "no_proxy=*")

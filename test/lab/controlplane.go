@@ -17,7 +17,7 @@ func (m machine) startControlPlane(ctx context.Context) error {
 	if err := os.WriteFile(m.path("Corefile"), []byte(l.corefile()), 0o600); err != nil {
 		return err
 	}
-	certificate, key, kubeconfig := l.path("tls.crt"), l.path("tls.key"), "--kubeconfig="+l.innerKubeconfig()
+	certificate, key, kubeconfig := l.path("tls.crt"), l.path("tls.key"), "--kubeconfig="+l.InnerKubeconfig()
 
 	// Its files are on the host's disk, which keeps its power: what etcd has written is safe without a sync.
 	m.supervise(ctx, daemon{program: l.state.EtcdBinary, args: []string{
@@ -68,7 +68,7 @@ func (l *Lab) corefile() string {
 	}
 	%s
 }
-`, l.state.Domain, l.innerKubeconfig(), ttl, cache)
+`, l.state.Domain, l.InnerKubeconfig(), ttl, cache)
 }
 
 // kubeProxy returns a kube-proxy for the first of the nodes to be registered.
@@ -77,7 +77,7 @@ func (l *Lab) kubeProxy(nodes ...string) daemon {
 	return daemon{
 		program: "kube-proxy",
 		args: []string{
-			"--kubeconfig=" + l.innerKubeconfig(), "--cluster-cidr=" + l.plan().pods.String(),
+			"--kubeconfig=" + l.InnerKubeconfig(), "--cluster-cidr=" + l.plan().pods.String(),
 			"--conntrack-max-per-core=0", "--oom-score-adj=0", // neither is the lab's to change
 		},
 		prepare: func(ctx context.Context) ([]string, error) {

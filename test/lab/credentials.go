@@ -50,12 +50,12 @@ func (l *Lab) writeCredentials() error {
 		os.WriteFile(l.path("tls.key"), pem.EncodeToMemory(&pem.Block{Type: "EC PRIVATE KEY", Bytes: private}), 0o600),
 		os.WriteFile(l.path("tokens.csv"), []byte(l.state.Token+",admin,admin,system:masters\n"), 0o600),
 		l.writeKubeconfig(l.Kubeconfig(), l.state.HostAddress),
-		l.writeKubeconfig(l.innerKubeconfig(), l.plan().apiServer()),
+		l.writeKubeconfig(l.InnerKubeconfig(), l.plan().apiServer()),
 	)
 }
 
-// innerKubeconfig is for programs on the lab's network.
-func (l *Lab) innerKubeconfig() string { return l.path("kubeconfig.inner") }
+// InnerKubeconfig is for programs on the lab's network.
+func (l *Lab) InnerKubeconfig() string { return l.path("kubeconfig.inner") }
 
 func (l *Lab) writeKubeconfig(path, address string) error {
 	config := clientcmdapi.NewConfig()

@@ -31,7 +31,7 @@ func (m machine) startWorker(ctx context.Context) error {
 	m.supervise(ctx, daemon{
 		program: "kubelet",
 		args: []string{
-			"--config=kubelet.yaml", "--kubeconfig=" + m.lab.innerKubeconfig(), "--node-ip=" + m.address().String(),
+			"--config=kubelet.yaml", "--kubeconfig=" + m.lab.InnerKubeconfig(), "--node-ip=" + m.address().String(),
 			fmt.Sprint("--node-labels=topology.kubernetes.io/zone=z", (m.number-1)%zones+1),
 		},
 		prepare: m.kubeletMayStart,

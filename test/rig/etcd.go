@@ -31,15 +31,21 @@ func (c *Cluster) TLS(ctx context.Context) (*tls.Config, error) {
 	if err := c.rig.Client.Get(ctx, c.Key(c.Name+"-client-tls"), &secret); err != nil {
 		return nil, err
 	}
-	certificate, err := tls.X509KeyPair(secret.Data[corev1.TLSCertKey], secret.Data[corev1.TLSPrivateKeyKey])
-	if err != nil {
-		return nil, fmt.Errorf("read %s: %w", secret.Name, err)
-	}
-	roots := x509.NewCertPool()
-	if !roots.AppendCertsFromPEM(secret.Data["ca.crt"]) {
+	return TLSOf(&secret)
+}
+
+// TLSOf returns the CAs in a client's Secret, and its certificate if it has one.
+func TLSOf(secret *corev1.Secret) (*tls.Config, error) {
+	config := &tls.Config{RootCAs: x509.NewCertPool()}
+	if !config.RootCAs.AppendCertsFromPEM(secret.Data["ca.crt"]) {
 		return nil, fmt.Errorf("%s has no CA", secret.Name)
 	}
-	return &tls.Config{Certificates: []tls.Certificate{certificate}, RootCAs: roots}, nil
+	if len(secret.Data[corev1.TLSCertKey]) == 0 {
+		return config, nil
+	}
+	certificate, err := tls.X509KeyPair(secret.Data[corev1.TLSCertKey], secret.Data[corev1.TLSPrivateKeyKey])
+	config.Certificates = []tls.Certificate{certificate}
+	return config, err
 }
 
 // Client returns a client that goes through the client Service. The caller closes it.

@@ -43,10 +43,19 @@ func (c *Cluster) StartWriter(ctx context.Context) (*Writer, error) {
 		return nil, err
 	}
 	service := c.serviceIP()
+	// It reads its Secret anew for each connection, unless the control plane is off.
+	connect := func() (*clientv3.Client, error) {
+		ctx, cancel := context.WithTimeout(context.Background(), 200*time.Millisecond)
+		defer cancel()
+		if current, err := c.TLS(ctx); err == nil {
+			config = current
+		}
+		return c.rig.Connect(c.Host(), service, config)
+	}
 	w := &Writer{
 		prefix:   "writer/" + rand.Text()[:8] + "/",
 		interval: c.rig.WriteInterval,
-		connect:  func() (*clientv3.Client, error) { return c.rig.Connect(c.Host(), service, config) },
+		connect:  connect,
 		done:     make(chan struct{}),
 	}
 	ctx, w.cancel = context.WithCancel(ctx)

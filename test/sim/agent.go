@@ -28,6 +28,9 @@ type disk struct {
 	voted bool
 	// fenced is the tombstone.
 	fenced bool
+	// taint tells one wrong copy of the data from another, and is zero for the right one.
+	taint   uint32
+	bloated bool
 }
 
 // agent is PID 1 of a running pod, with its etcd.
@@ -41,6 +44,11 @@ type agent struct {
 	exits int
 
 	withdrawnUntil, haltedUntil time.Duration
+
+	recycling bool
+	trusted   string
+	hash      *cluster.Hash
+	hashedAt  time.Duration
 }
 
 func (w *world) withdrawn(a *agent) bool { return a != nil && !w.due(a.withdrawnUntil) }
@@ -92,6 +100,9 @@ func (w *world) runAgent(m *member) {
 	case !a.linked:
 		w.link(m)
 	case !a.answers && m.up() && d.ring.leader != nil && w.due(a.since+2*startTime):
+		if leader := d.ring.leader; d.state == cluster.DiskBlank && leader.holds() {
+			d.taint, d.bloated = leader.member.disk().taint, leader.member.disk().bloated
+		}
 		d.state, a.grant, a.answers, a.exits, w.changed = cluster.DiskSound, nil, true, 0, true
 	case a.exits > 0 && w.due(a.since+5*second):
 		a.exits, w.changed = 0, true
@@ -119,6 +130,7 @@ func (w *world) stopEtcd(m *member) {
 		*d = disk{state: cluster.DiskBlank, slow: d.slow}
 		a.volume = w.uniqueName()
 	}
+	a.hash = nil
 	a.running, a.linked, a.answers, a.grant, a.since, w.changed = false, false, false, nil, w.now, true
 }
 
@@ -141,6 +153,7 @@ func (w *world) link(m *member) {
 	}
 	p := d.ring.peer(d.id)
 	p.started, p.linkedAt, a.linked, w.changed = true, w.now, true, true
+	a.trusted = w.certificates().Trusted
 	w.checkStart(m)
 }
 
@@ -204,5 +217,6 @@ func (w *world) report(m *member) *cluster.Report {
 	if a.answers && d.slow == 0 {
 		report.Etcd = d.ring.status(m)
 	}
+	w.reportUpkeep(m, report)
 	return report
 }

@@ -54,6 +54,8 @@ func (w *world) obey() bool {
 	default:
 		return false
 	}
+	// The user's word is good: those machines are turned off.
+	w.lingering = slices.DeleteFunc(w.lingering, func(d *disk) bool { p := d.ring.peer(d.id); return p != nil && slices.Contains(gone, p.name) })
 	w.noteFault()
 	w.operator.notice(w.now)
 	return true
@@ -62,7 +64,7 @@ func (w *world) obey() bool {
 // asksUser reports whether the status gives a command for a cluster that will not get its quorum back without one.
 func (w *world) asksUser() bool {
 	last, r := w.operator.last, w.ledger.store
-	hopeless := last.Outlook == plan.Stalled && (last.Reason == "QuorumLost" || last.Reason == "FenceIncomplete") || w.givenUp() ||
+	hopeless := last.Outlook == plan.Stalled && slices.Contains([]string{"QuorumLost", "FenceIncomplete", string(cluster.Excluded)}, last.Reason) || w.givenUp() ||
 		r != nil && !r.majority((*peer).intact)
 	return hopeless && (strings.Contains(last.Message, "patch etcdrestores") || strings.Contains(last.Message, "| kubectl apply"))
 }
@@ -102,6 +104,16 @@ func (w *world) unmount(m *member, e Event) {
 		}
 		w.noteFault()
 	})
+}
+
+// loseNode deletes the Node of a machine that is only cut off. An ephemeral member runs on there after its pod is collected.
+func (w *world) loseNode(n *node, _ Event) {
+	for _, m := range w.members {
+		if m.node() == n && m.pod.emptyDir != nil && m.serves() {
+			w.lingering = append(w.lingering, new(*m.disk()))
+		}
+	}
+	n.deleted, n.since = true, w.now
 }
 
 // prepareInPlace is the restore pod's search for the data of a next epoch.
@@ -146,6 +158,11 @@ func (w *world) selectEpoch(epoch int) {
 			if r.origin.Start <= int64(w.ledger.acknowledged) {
 				w.breaks(Restores, fmt.Sprintf("the revision falls from %d to %d", w.ledger.acknowledged, r.origin.Start))
 			}
+			if old.majority(func(p *peer) bool {
+				return slices.ContainsFunc(w.lingering, func(d *disk) bool { return d.id == p.id })
+			}) {
+				w.breaks(OneEpoch, fmt.Sprintf("cluster %s goes on, on machines that are cut off", old.id))
+			}
 			old.replaced = true
 			w.ledger.store, w.ledger.acknowledged = r, 0
 			return
@@ -173,7 +190,7 @@ func (w *world) checkSuccession(a action, next cluster.Record) {
 		}
 		for _, m := range w.members {
 			named := slices.ContainsFunc(w.requests, func(r cluster.Request) bool { return slices.Contains(r.AssumeGone, m.name) })
-			if d := m.disk(); !named && now.Member(m.name) != nil && a.seen.Members[m.name].Report != nil && d.ring == r && d.index > max(kept, 0) &&
+			if d := m.disk(); !(named && now.Disputed) && now.Member(m.name) != nil && !now.Member(m.name).Outvoted && a.seen.Members[m.name].Report != nil && d.ring == r && d.index > max(kept, 0) &&
 				d.state == cluster.DiskSound && !now.Succession.Source.Whole {
 				w.breaks(KeepsWrites, m.name+" has a fresher copy than the new epoch is built from")
 			}

@@ -25,6 +25,8 @@ type ring struct {
 	// origin is the data that it was founded on, or nil.
 	origin *cluster.Origin
 	epoch  int
+	// full is the alarm NOSPACE.
+	full bool
 	// replaced is true once clients have been let in to a later epoch.
 	replaced   bool
 	replacedAt time.Duration

@@ -36,6 +36,7 @@ var faults = []fault{
 	{"cut-off-node", 2, places, true, onNode(func(w *world, n *node, e Event) { w.during(e.For, &n.cutOff) })},
 	{"drain", 4, places, true, onNode(func(w *world, n *node, e Event) { w.during(e.For, &n.drained) })},
 	{"delete-node", 2, places, false, onNode(func(w *world, n *node, _ Event) { n.deleted, n.since = true, w.now })},
+	{"lose-node", 2, places, false, onNode((*world).loseNode)},
 	{"add-node", 1, none, false, anywhere(func(w *world, _ Event) { w.addNode() })},
 	{"cold-reset", 2, none, true, anywhere((*world).coldReset)},
 	{"drain-all", 1, none, true, anywhere(func(w *world, e Event) {
@@ -48,6 +49,8 @@ var faults = []fault{
 	{"damage-disk", 2, places, false, onDisk(cluster.DiskDamaged)},
 	{"foreign-disk", 1, places, false, onDisk(cluster.DiskForeign)},
 	{"unmount-disk", 3, places, true, onMember((*world).unmount)},
+	{"corrupt-disk", 3, places, false, onMember((*world).corrupt)},
+	{"bloat", 2, []string{"quietly", "alarm"}, false, anywhere((*world).bloat)},
 	{"slow-disk", 2, places, true, onMember((*world).slowDisk)},
 	{"delete-pod", 4, places, false, onMember(func(w *world, m *member, _ Event) { w.deletePod(m) })},
 	{"delete-claim", 2, places, false, onMember(func(_ *world, m *member, _ Event) {
@@ -56,7 +59,7 @@ var faults = []fault{
 		}
 	})},
 	{"remove-member", 2, places, false, onMember((*world).removeByHand)},
-	{"lose-record", 2, none, false, anywhere(func(w *world, _ Event) { w.record = nil })},
+	{"lose-record", 2, none, false, anywhere(func(w *world, _ Event) { w.record, w.ledger.forgotten = nil, true })},
 	{"delete-resource", 1, none, true, anywhere((*world).deleteResource)},
 
 	{"store-down", 1, none, true, anywhere(func(w *world, e Event) { w.during(e.For, &w.helpers.storeDown) })},
@@ -88,6 +91,7 @@ var faults = []fault{
 	{"restore-in-place", 5, restores, false, anywhere((*world).ask)},
 	{"delete-restores", 1, none, false, anywhere(func(w *world, _ Event) { w.requests = nil })},
 	{"recover", 3, none, false, anywhere(func(w *world, _ Event) { w.spec.recover = !w.spec.recover })},
+	{"change-ca", 2, none, false, anywhere(func(w *world, _ Event) { w.spec.caChanges++ })},
 	{"class", 2, classes, false, anywhere(func(w *world, e Event) {
 		// Admission refuses hibernation together with ephemeral storage.
 		if class(e.Arg) != ephemeral || !w.spec.hibernate {

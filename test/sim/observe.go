@@ -2,6 +2,7 @@ package sim
 
 import (
 	"cmp"
+	"slices"
 	"strconv"
 	"time"
 
@@ -39,7 +40,7 @@ func (w *world) readObjects() cluster.Observation {
 			Replicas: w.spec.replicas, Version: w.spec.version, Paused: w.spec.paused, Hibernate: w.spec.hibernate,
 			Ephemeral: w.spec.class == ephemeral, Size: w.spec.size, ReplaceAfter: replaceAfter, Revision: w.template().revision,
 			Edit: w.specName(), Backup: w.spec.backup, Restore: string(w.spec.restore),
-			Recover: w.spec.recover, KeepOldVolumes: keepOldVolumes,
+			Recover: w.spec.recover, KeepOldVolumes: keepOldVolumes, HashInterval: hashInterval, Certificates: w.certificates(),
 		},
 	}
 	if w.operator.refused == o.Spec.Revision {
@@ -68,6 +69,11 @@ func (w *world) observe(objects cluster.Observation, reports map[*pod]*cluster.R
 
 func (w *world) presence(m *member) cluster.Presence {
 	p := cluster.Presence{Epoch: m.epoch, Service: m.service, Stranded: m.stranded()}
+	if w.record != nil {
+		if entry := w.record.Member(m.name); entry != nil {
+			p.HomeSilent = slices.ContainsFunc(w.nodes, func(n *node) bool { return n.name == entry.Home && !n.ready })
+		}
+	}
 	if s := m.set; s != nil {
 		p.Set = &cluster.Set{Revision: s.revision, Version: s.version, Ephemeral: s.ephemeral, Synced: w.now >= s.syncedAt}
 	}

@@ -45,7 +45,7 @@ func (op *operator) notice(now time.Duration) {
 }
 
 func (op *operator) forget() {
-	op.timers, op.refused, op.probed, op.cache, op.last = nil, "", nil, nil, plan.Decision{Outlook: plan.Working}
+	op.timers, op.refused, op.probed, op.cache, op.last = plan.Timers{}, "", nil, nil, plan.Decision{Outlook: plan.Working}
 }
 
 // pass is one turn of observe, plan, act.
@@ -84,6 +84,11 @@ func (w *world) pass() {
 	if w.changed || d.Step != nil {
 		w.ledger.lastWrite, op.poll = w.now, 0
 		op.next = w.now + stepTime
+	}
+	for _, routine := range d.Routines {
+		apply, _ := w.effectOf(action{Decision: plan.Decision{Step: routine.Step}})
+		apply()
+		op.next = min(op.next, w.now+fastPoll)
 	}
 	if d.Step != nil {
 		w.take(action{Decision: d, seen: o, faults: seen.faults})

@@ -49,7 +49,19 @@ var planted = []struct {
 	},
 	{
 		"a deleted Node proves a loss", "quorum.go",
-		`m.lost() != "" || m.fenced() })`, `m.gone() != "" })`, KeepsWrites,
+		`m.lost() != "" && !m.mayLinger() || m.fenced() })`, `m.gone() != "" })`, KeepsWrites,
+	},
+	{
+		"a pod that is gone from the API has stopped", "fence.go",
+		"return (m.HomeSilent || forgotten) && ", "return forgotten && ", OneEpoch,
+	},
+	{
+		"a copy's hash has a vote", "hash.go",
+		"proven := panel.except(func(m *member) bool { return m.Unproven })", "proven := panel", KeepsTruth,
+	},
+	{
+		"a member is taken out of service while another is down", "shrink.go",
+		"case !s.wholeBut(m) || m.Report == nil:", "case m.Report == nil:", KeepsQuorum,
 	},
 	{
 		"any survivor will do", "source.go",

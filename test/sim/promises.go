@@ -22,6 +22,7 @@ const (
 	KeepsQuorum  Promise = "no step or drain costs quorum"
 	Patient      Promise = "unknown is not dead"
 	KeepsVolumes Promise = "no volume goes too early"
+	KeepsTruth   Promise = "a copy never outvotes the right data"
 	OneMinor     Promise = "no minor is skipped"
 	Restores     Promise = "a restore gives what was asked for, and an upgrade can be undone by one"
 	Truthful     Promise = "status tells the truth"
@@ -43,6 +44,8 @@ type ledger struct {
 	store        *ring
 	acknowledged int
 	started      map[cluster.ID]*disk
+	// forgotten is true once a record has been lost, and with it which members are copies.
+	forgotten bool
 	// faults counts the events so far. A step is not to blame for one that came after its observation.
 	faults               int
 	lastFault, lastWrite time.Duration
@@ -134,6 +137,14 @@ func (w *world) checkStep(a action, apply func()) {
 	switch step := a.Step.(type) {
 	case plan.Remove:
 		w.checkRemoval(a, r.peer(step.ID))
+	case plan.Condemn:
+		apply() // a majority that needs wrong data is not worth keeping
+		return
+	case plan.Recycle:
+		if r.full && cluster.Tolerance(r.voters()) == 0 {
+			apply() // it refuses writes until a member that it cannot spare has been stopped
+			return
+		}
 	case plan.Release:
 		w.checkRelease(a, w.member(step.Member))
 	}
@@ -176,7 +187,7 @@ func (w *world) checkDrain(m *member, evict func()) {
 // checkRemoval objects when a voter is given up that has long been connected to its peers. One that neither
 // the operator nor the API server hears from is excused, unless the leader can be asked.
 func (w *world) checkRemoval(a action, p *peer) {
-	if p == nil || p.learner || a.Reason != "Replacing" || !p.linked() || !p.intact() || w.now-p.linkedAt < 10*second {
+	if p == nil || p.learner || a.Reason != "Replacing" || !p.linked() || !p.intact() || w.record.Member(p.name).Outvoted || w.now-p.linkedAt < 10*second {
 		return
 	}
 	leader := w.ledger.store.leader
@@ -254,6 +265,10 @@ func (w *world) shortOfSpec() string {
 			return p.name + " does not serve"
 		case m.pod.pod != w.spec.pod || m.pod.version != w.spec.version:
 			return p.name + " runs " + m.pod.revision
+		case r.full, cluster.Tolerance(len(r.peers)) > 0 && m.disk().bloated:
+			return p.name + " is not defragmented"
+		case m.pod.agent.trusted != w.certificates().Trusted:
+			return p.name + " trusts old CAs"
 		case (m.claim == nil) != (w.spec.class == ephemeral),
 			m.claim != nil && (m.claim.deleted || m.claim.class != w.spec.class || m.claim.capacity < w.spec.size):
 			return p.name + " is on other storage"

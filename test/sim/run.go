@@ -79,7 +79,7 @@ func (w *world) converge() {
 	atRest := func() bool {
 		// A crash or a late call that was armed may strike only now.
 		return len(w.alarms) == 0 && w.now-max(w.ledger.lastWrite, w.ledger.lastFault) > quiet &&
-			(op.last.Outlook == plan.Settled || op.last.Reason == "VersionRefused" || w.podToDelete() != nil || w.asksUser() || w.beyondRepair())
+			(op.last.Outlook == plan.Settled || op.last.Reason == "VersionRefused" || op.last.Reason == "HashesDiffer" || w.podToDelete() != nil || w.asksUser() || w.beyondRepair())
 	}
 	for w.runUntil(deadline, atRest); w.ledger.broken == nil; w.runUntil(deadline, atRest) {
 		switch {
@@ -87,6 +87,8 @@ func (w *world) converge() {
 			w.breaks(Converges, "it is still at "+op.last.Reason+": "+op.last.Message)
 		case op.last.Reason == "VersionRefused":
 			w.inflict(Event{Fault: "version", Arg: cmp.Or(w.record.Versions.Running, w.record.Versions.Target).String()})
+		case op.last.Reason == "HashesDiffer":
+			w.settleDispute()
 		case w.podToDelete() != nil:
 			w.tell("the user deletes the pod, as told")
 			w.deletePod(w.podToDelete())

@@ -49,6 +49,12 @@ func (w *world) effectOf(a action) (apply effect, isCall bool) {
 		return w.order(step.Member, func(m *member) bool { return w.withdraw(m, false) }), true
 	case plan.Halt:
 		return w.order(step.Member, func(m *member) bool { return w.withdraw(m, true) }), true
+	case plan.Recycle:
+		return w.order(step.Member, func(m *member) bool { return w.recycle(m, step.Defragment) }), true
+	case plan.Hash:
+		return func() bool { return w.hash(step) }, true
+	case plan.Condemn:
+		return w.order(step.Member, w.condemn), true
 	case plan.Fence:
 		return func() bool { return w.fence(step.Members) }, true
 
@@ -67,6 +73,8 @@ func (w *world) effectOf(a action) (apply effect, isCall bool) {
 		return w.call(step.Via, func(r *ring, _ *member) bool { return r.enableDowngrade(step.To) }), true
 	case plan.CancelDowngrade:
 		return w.call(step.Via, func(r *ring, _ *member) bool { r.downgrade = 0; return true }), true
+	case plan.Disarm:
+		return w.call(step.Via, func(r *ring, _ *member) bool { r.full = false; return true }), true
 
 	case plan.Update:
 		return func() bool { return w.update(w.member(step.Member)) }, false
@@ -109,6 +117,7 @@ func (w *world) save(a action, record cluster.Record) bool {
 		return false
 	}
 	w.checkSuccession(a, record)
+	w.checkOutvoting(a, record)
 	w.noteRecord(record)
 	w.record = &record
 	return true

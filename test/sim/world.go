@@ -38,7 +38,9 @@ type world struct {
 	// selected is the epoch that the client Service leads to, or zero.
 	selected int
 	requests []cluster.Request
-	rings    []*ring
+	// lingering are etcds that run on, on a machine that is cut off, after their pods were taken from the API.
+	lingering []*disk
+	rings     []*ring
 
 	helpers  helpers
 	operator operator
@@ -62,6 +64,7 @@ type spec struct {
 	recover      bool
 	restore      wish
 	versionEdits int
+	caChanges    int
 }
 
 type alarm struct {

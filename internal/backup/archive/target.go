@@ -80,7 +80,7 @@ func (h *History) outside(target string) error {
 	if len(window) > shown {
 		spans = append(spans, fmt.Sprintf("in %d earlier spans from %s on", len(window)-shown, window[0].From))
 	}
-	return cluster.OutsideWindow.Errorf("%s is outside the window of cluster %s, which can be restored %s. With no target, the latest is restored",
+	return cluster.OutsideWindow.Errorf("%s is outside the window of cluster %s, which can be restored %s",
 		target, h.ClusterID, strings.Join(spans, ", and "))
 }
 

@@ -42,7 +42,7 @@ func privateS3(t *testing.T) Config {
 	must(t, err)
 	ca, err := pki.LoadAuthority(caPair)
 	must(t, err)
-	leaf, err := ca.Renew(pki.Pair{}, pki.Profile{CommonName: "s3", Hosts: []string{"localhost"}, Loopback: true}, time.Now())
+	leaf, err := ca.Issue(pki.Profile{CommonName: "s3", Hosts: []string{"localhost", "127.0.0.1"}}, time.Now(), time.Hour)
 	must(t, err)
 	cert, key := filepath.Join(t.TempDir(), "crt"), filepath.Join(t.TempDir(), "key")
 	must(t, os.WriteFile(cert, leaf.Cert, 0o600))

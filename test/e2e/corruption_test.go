@@ -1,0 +1,135 @@
+//go:build e2e
+
+package e2e
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"syscall"
+	"testing"
+	"time"
+
+	"go.etcd.io/etcd/api/v3/etcdserverpb"
+	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
+	"github.com/quorate-io/quorate/api/v1alpha1"
+	"github.com/quorate-io/quorate/internal/cluster"
+	"github.com/quorate-io/quorate/test/rig/story"
+)
+
+const precious = "a value that one member gets wrong"
+
+// withPrecious is a cluster whose new members copy the leader's database, and not its log.
+func withPrecious(s *story.Story) *story.Cluster {
+	s.Helper()
+	c := s.Create("demo", spec{Options: map[string]v1alpha1.OptionValue{"snapshot-count": "10", "snapshot-catchup-entries": "5"}})
+	c.AwaitReady()
+	etcd := c.Client()
+	for i := range 40 {
+		_, err := etcd.Put(s.Context(), fmt.Sprint("precious/", i), precious)
+		s.Must(err)
+	}
+	awaitAgreement(s)
+	return c
+}
+
+func TestAMemberSilentlyServesOtherData(t *testing.T) {
+	s := parallel(t)
+	c := withPrecious(s)
+
+	t.Log("writes hang on a member of an idle cluster, where no client would show it")
+	hung := c.Followers()[0].Name
+	thaw, err := c.Volume(hung).Freeze()
+	s.Must(err)
+	t.Cleanup(func() { _ = thaw() })
+	wantMention(t, c.AwaitCondition(v1alpha1.ConditionReady, metav1.ConditionFalse, "Degraded").Message, hung)
+	s.Must(thaw())
+	c.AwaitReady()
+	c.Write()
+
+	t.Log("a follower starts on a flipped bit")
+	follower := c.Followers()[0]
+	flipPrecious(s, c, follower.Name)
+	signalEtcd(s, c, []v1alpha1.MemberStatus{follower}, syscall.SIGKILL)
+	wantMention(t, c.AwaitEvent("Outvoted").Message, follower.Name)
+	c.AwaitReplaced(follower)
+	wantMention(t, c.AwaitEvent("KeepingVolume").Message, follower.Name)
+	s.Get(follower.Name, &corev1.PersistentVolumeClaim{})
+	awaitAgreement(s)
+
+	t.Log("the leader's bit flips as it runs, and etcd raises its own alarm")
+	leader := c.Leader()
+	flipPrecious(s, c, leader.Name)
+	raise(s, c, etcdserverpb.AlarmType_CORRUPT)
+	c.AwaitReplaced(leader)
+	c.Verify()
+	wantPrecious(s, c)
+}
+
+func TestACopyOfABadLeaderHasNoVote(t *testing.T) {
+	s := parallel(t)
+	c := withPrecious(s)
+	old, leader, followers := c.Roster(), c.Leader(), c.Followers()
+
+	flipPrecious(s, c, leader.Name)
+	c.Wipe(followers[0].Name)
+
+	wantMention(t, c.AwaitCondition(v1alpha1.ConditionStalled, metav1.ConditionTrue, "HashesDiffer").Message, followers[0].Name+" copied a leader")
+	disputed := c.Roster()
+	s.Hold("nothing is touched", 3*time.Second, func(context.Context) error { c.WantRoster(disputed); return nil })
+
+	c.Restore("side", restore{AssumeGone: []v1alpha1.ObjectName{v1alpha1.ObjectName(leader.Name), v1alpha1.ObjectName(followers[0].Name)}})
+
+	wantMention(t, c.AwaitSuccessor(old.ClusterID).Source, followers[1].Name)
+	wantPrecious(s, c)
+}
+
+// flipPrecious changes a bit of every precious value in a running member's database, once they are all there.
+func flipPrecious(s *story.Story, c *story.Cluster, member string) {
+	s.Helper()
+	s.Await("the values to be in the database", func(context.Context) error {
+		return c.Volume(member).Edit(func(root string) error {
+			path := filepath.Join(root, "data", "member", "snap", "db")
+			content, err := os.ReadFile(path)
+			if n := bytes.Count(content, []byte(precious)); err != nil || n < 40 {
+				return errors.Join(err, fmt.Errorf("it has %d", n))
+			}
+			file, err := os.OpenFile(path, os.O_WRONLY, 0)
+			for at := bytes.Index(content, []byte(precious)); err == nil && at >= 0; at = bytes.Index(content, []byte(precious)) {
+				content[at] ^= 1
+				_, err = file.WriteAt(content[at:at+1], int64(at))
+			}
+			return errors.Join(err, file.Close())
+		})
+	})
+}
+
+func wantPrecious(s *story.Story, c *story.Cluster) {
+	s.Helper()
+	for _, m := range c.Members() {
+		reply, err := c.MemberClient(m.Name).Get(s.Context(), "precious/7")
+		if s.Must(err); string(reply.Kvs[0].Value) != precious {
+			s.Errorf("%s serves %q", m.Name, reply.Kvs[0].Value)
+		}
+	}
+}
+
+// awaitAgreement waits until every member's hash has a vote.
+func awaitAgreement(s *story.Story) {
+	s.Helper()
+	s.Await("the hashes to agree", func(context.Context) error {
+		var stored corev1.ConfigMap
+		s.Get("demo-record", &stored)
+		record, err := cluster.DecodeRecord([]byte(stored.Data["record.json"]))
+		if err == nil && slices.ContainsFunc(record.Members, func(m cluster.Member) bool { return m.Unproven }) {
+			return errors.New("a copy is unproven")
+		}
+		return err
+	})
+}
