@@ -99,7 +99,7 @@ const (
 	ConditionSpread = "Spread"
 	// ConditionDurable is false when a member's data would end with its pod.
 	ConditionDurable = "Durable"
-	// ConditionMaintained is false when a member needs a defragmentation that is not tried.
+	// ConditionMaintained is false when a defragmentation, or a comparison of hashes, is needed and does not happen.
 	ConditionMaintained = "Maintained"
 	// ConditionCertified is false when a Secret under spec.tls cannot be used. Its reason tells of a change of CAs.
 	ConditionCertified = "Certified"

@@ -32,6 +32,8 @@ func (c Config) flags(grant *cluster.Grant, environ []string) []string {
 		"--peer-trusted-ca-file=" + file(wire.CAFile), "--peer-client-cert-auth", "--peer-cert-allowed-cn=" + wire.PeerName,
 		"--cert-file=" + file(wire.ServerCert), "--key-file=" + file(wire.ServerKey),
 		"--trusted-ca-file=" + file(wire.ClientCAFile), "--client-cert-auth",
+		// For etcd's JSON gateway, which would show the server's certificate, whose CA may be the user's.
+		"--client-cert-file=" + file(wire.PeerCert), "--client-key-file=" + file(wire.PeerKey),
 	}
 	flags = slices.Concat(flags, c.bootstrapFlags(grant), c.Flags)
 	for _, setting := range c.Defaults {

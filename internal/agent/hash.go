@@ -33,6 +33,7 @@ func (a *Agent) startHash(round cluster.Round) (err error) {
 		began, answer := time.Now(), *pending
 		if err := a.etcd.hash(ctx, &answer); err != nil {
 			answer.Failure = err.Error()
+			a.log.Warn("could not hash the data", "revision", round.Revision, "error", err)
 		}
 		answer.Took = time.Since(began)
 		a.update(func() {
@@ -49,17 +50,37 @@ func (e *localEtcd) hash(ctx context.Context, answer *cluster.Hash) error {
 	if _, err := pb.NewClusterClient(e.connection()).MemberList(ctx, &pb.MemberListRequest{Linearizable: true}); err != nil {
 		return err
 	}
-	maintenance, revision := pb.NewMaintenanceClient(e.connection()), answer.Round.Revision
-	reply, err := maintenance.HashKV(ctx, &pb.HashKVRequest{Revision: revision})
-	if errors.Is(rpctypes.Error(err), rpctypes.ErrCompacted) {
-		// 3.5 refuses the revision that it was compacted at, even if that is the current one.
-		if now, nowErr := maintenance.HashKV(ctx, &pb.HashKVRequest{}); nowErr == nil && now.Header.Revision == revision {
-			reply, err = now, nil
-		}
+	// If a compaction has left no key, etcd hashes whatever of the old ones it has yet to delete.
+	compacted := e.gauges(ctx, 0).compacted
+	if err := e.settle(ctx, compacted); err != nil {
+		return err
 	}
-	if errors.Is(rpctypes.Error(err), rpctypes.ErrFutureRev) {
+	// For the revision that it was compacted at, etcd refuses, or gives what it noted then. Asked for the current one, it reads the data.
+	revision := answer.Round.Revision
+	if revision == compacted {
+		revision = 0
+	}
+	reply, err := pb.NewMaintenanceClient(e.connection()).HashKV(ctx, &pb.HashKVRequest{Revision: revision})
+	switch {
+	case errors.Is(rpctypes.Error(err), rpctypes.ErrFutureRev):
+		return nil
+	case err != nil:
+		return err
+	case max(0, reply.CompactRevision) != max(0, compacted) || revision == 0 && reply.Header.Revision != answer.Round.Revision:
+		return errors.New("the cluster has moved on meanwhile")
+	}
+	answer.Sum, answer.Compacted = reply.Hash, reply.CompactRevision
+	return nil
+}
+
+// settle returns once this member has carried out its compaction to a revision, and has committed. etcd does both before it refuses to repeat one.
+func (e *localEtcd) settle(ctx context.Context, compacted int64) error {
+	if compacted <= 0 {
 		return nil
 	}
-	answer.Sum, answer.Compacted = reply.GetHash(), reply.GetCompactRevision()
+	_, err := pb.NewKVClient(e.connection()).Compact(ctx, &pb.CompactionRequest{Revision: compacted, Physical: true})
+	if err = rpctypes.Error(err); errors.Is(err, rpctypes.ErrCompacted) || errors.Is(err, rpctypes.ErrCorrupt) {
+		return nil
+	}
 	return err
 }

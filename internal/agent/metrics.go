@@ -7,8 +7,6 @@ import (
 	"strconv"
 	"strings"
 	"time"
-
-	pb "go.etcd.io/etcd/api/v3/etcdserverpb"
 )
 
 // gauges are what only etcd's metrics tell.
@@ -38,7 +36,7 @@ func (e *localEtcd) gauges(ctx context.Context, maxAge time.Duration) gauges {
 	e.lastGauges = now
 	e.mu.Unlock()
 	if now.compactions > last.compactions {
-		go e.recount()
+		go e.recount(now.compacted)
 	}
 	return now
 }
@@ -70,15 +68,11 @@ func (g *gauges) read(metrics io.Reader) error {
 	return lines.Err()
 }
 
-// recount makes etcd count the pages that a compaction has freed. It does so only some commits later, which on
-// an idle or a full cluster is never. The start of a snapshot is the one cheap call that commits.
-func (e *localEtcd) recount() {
+// recount makes etcd count the pages that a compaction has freed. It does so only some commits later, which on an idle or a full cluster is never.
+func (e *localEtcd) recount(compacted int64) {
+	ctx, cancel := context.WithTimeout(context.Background(), time.Minute)
+	defer cancel()
 	for range 3 {
-		ctx, cancel := context.WithTimeout(context.Background(), 10*time.Second)
-		if stream, err := pb.NewMaintenanceClient(e.connection()).Snapshot(ctx, &pb.SnapshotRequest{}); err == nil {
-			_, _ = stream.Recv() // the next write will do as well
-		}
-		cancel()
-		time.Sleep(100 * time.Millisecond) // pages are not freed while the snapshot's transaction is open
+		_ = e.settle(ctx, compacted) // the next writes will do as well
 	}
 }

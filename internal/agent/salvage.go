@@ -53,7 +53,7 @@ func (c Config) salvage(ctx context.Context, dir string) (database string, err e
 	flags := append(slices.DeleteFunc(slices.Clone(c.Flags), func(flag string) bool { return flagName(flag) != "max-learners" }),
 		"--name="+c.Volume.Owner.Member, "--data-dir="+salvage.DataDir(), "--force-new-cluster", "--quota-backend-bytes=-1",
 		"--listen-client-urls=unix://"+client, "--advertise-client-urls=unix://"+client, "--listen-peer-urls=unix://"+peer,
-		"--heartbeat-interval=20", "--election-timeout=200", "--log-level=error")
+		"--heartbeat-interval=20", "--election-timeout=200", "--log-level=panic")
 	cmd := exec.Command(c.Etcd, flags...)
 	cmd.Dir, cmd.Env = dir, []string{}
 	p, err := startProcess(cmd)

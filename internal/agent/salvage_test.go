@@ -99,14 +99,14 @@ func appendUncommitted(t *testing.T, v datadir.Volume, change raftpb.ConfChangeT
 	dir := filepath.Join(v.DataDir(), "member", "wal")
 	snapshots, err := wal.ValidSnapshotEntries(zap.NewNop(), dir)
 	must(t, err)
-	w, err := wal.Open(zap.NewNop(), dir, snapshots[0])
+	w, err := wal.Open(zap.NewNop(), dir, snapshots[len(snapshots)-1])
 	must(t, err)
 	header, state, entries, err := w.ReadAll()
 	must(t, err)
 	var self pb.Metadata
 	must(t, self.Unmarshal(header))
 
-	last := entries[len(entries)-1].Index
+	last := snapshots[len(snapshots)-1].Index + uint64(len(entries))
 	add := func(kind raftpb.EntryType, payload interface{ Marshal() ([]byte, error) }) {
 		data, err := payload.Marshal()
 		must(t, err)

@@ -287,3 +287,19 @@ func TestADrillFindsALogThatDiffersFromTheCluster(t *testing.T) {
 		t.Errorf("the drill found %+v, and the snapshots are %v", r.Proof.Damage, s.objects("snapshots/*.json"))
 	}
 }
+
+// An idle cluster ends up compacted at its last revision, for which etcd remembers a hash from before the compaction.
+func TestASnapshotOfAClusterCompactedAtItsHeadIsProven(t *testing.T) {
+	s := newSite(t)
+	s.task.LogInterval = 0
+	s.put("key", "old")
+	_, err := s.etcd.Compact(s.Context(), s.put("key", "new"), clientv3.WithCompactPhysical())
+	s.must(err)
+
+	s.startKeeper()
+
+	report := s.await("the drill", func(r cluster.BackupReport) bool { return r.Proof != nil || r.Trouble != nil })
+	if report.Trouble != nil || report.Proof.Damage != nil {
+		t.Errorf("the report is %+v (%v)", report, report.Trouble)
+	}
+}

@@ -134,13 +134,13 @@ func (r *snapshotReader) Read(p []byte) (int, error) {
 func (s source) checkpoint(ctx context.Context, revision int64) (archive.Checkpoint, error) {
 	ctx, cancel := context.WithTimeout(ctx, hashTimeout)
 	defer cancel()
-	reply, err := pb.NewMaintenanceClient(s.ClientConn).HashKV(ctx, &pb.HashKVRequest{Revision: revision})
-	if revision != 0 && errors.Is(rpctypes.Error(err), rpctypes.ErrCompacted) {
-		// 3.5 refuses the revision that it was compacted at, even if that is the current one.
-		if now, err := s.checkpoint(ctx, 0); err == nil && now.Revision == revision {
-			return now, nil
+	// For the revision that it was compacted at, etcd refuses, or gives a hash from before that. Asked for the current one, it reads the data.
+	if now, err := s.revision(ctx); revision != 0 && err == nil && now == revision {
+		if current, err := s.checkpoint(ctx, 0); err == nil && current.Revision == revision {
+			return current, nil
 		}
 	}
+	reply, err := pb.NewMaintenanceClient(s.ClientConn).HashKV(ctx, &pb.HashKVRequest{Revision: revision})
 	if err != nil {
 		return archive.Checkpoint{}, sourceFailure("etcd gives no hash", err)
 	}

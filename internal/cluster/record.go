@@ -33,11 +33,21 @@ type Record struct {
 	Retired    []Retired `json:"retired,omitempty"`
 	// Strangers is the number of voters that were added by hand, and that no fence can reach.
 	Strangers int `json:"strangers,omitempty"`
-	// Disputed is true from when members' hashes differ with no majority until all agree.
-	Disputed bool `json:"disputed,omitempty"`
+	// Dispute is set from when members' hashes differ until all agree, or the odd ones are outvoted.
+	Dispute Dispute `json:"dispute,omitzero"`
 	// Succession is the next epoch, while it is being made.
 	Succession *Succession `json:"succession,omitempty"`
 }
+
+// Dispute is a round in which hashes differed.
+type Dispute struct {
+	Round string `json:"round"`
+	// Odd names those that differed from a majority, if there was one.
+	Odd string `json:"odd,omitempty"`
+}
+
+// Disputed reports whether it is in doubt whose data is right.
+func (r *Record) Disputed() bool { return r.Dispute != Dispute{} }
 
 // Versions is where a cluster stands between releases of etcd.
 type Versions struct {

@@ -94,9 +94,15 @@ func (p *pass) secretsWanted(arrived bool, now time.Time) (own, users []*corev1.
 			h.leaf.Pair, leaves = pairIn(p.secrets[h.secret], corev1.TLSCertKey, corev1.TLSPrivateKeyKey), append(leaves, h.leaf)
 		}
 	}
+	if server.Stopgap {
+		rollout.Want.Servers = nil // clients are told of the stand-in only once it is used
+	}
 	phase, err := rollout.Advance(leaves, now.Truncate(time.Second))
 	if err != nil {
 		return nil, nil, err
+	}
+	if server.Stopgap && issuer.Anchor().Vouches(server.Cert) {
+		rollout.Have.Servers = rollout.Have.Servers.With(issuer.Anchor())
 	}
 	p.memory.certification = certification{phase: phase, next: rollout.Moved.Add(rollout.Overlap)}
 

@@ -91,6 +91,8 @@ func (p *pass) keepGuard(ctx context.Context) {
 			}
 			if g.at, g.failure = time.Now(), status.Convert(err).Message(); err == nil {
 				g.wish, g.taken = wish, outcome.Taken
+			} else {
+				p.logAction(ctx, "Access", "SettingUpAuth", "bringing etcd's users to the spec", err)
 			}
 		}
 		guards[id] = g
@@ -127,11 +129,13 @@ func (o *objects) servingMember(id cluster.ID) string {
 }
 
 func (p *pass) unguarded() (ids []cluster.ID, failure string) {
-	if p.record == nil || !p.resource.Spec.Auth.Enabled || p.resource.Spec.Paused {
+	if p.record == nil || p.resource.Spec.Paused {
 		return nil, ""
 	}
+	wish, _ := p.accessWish()
 	for _, id := range p.clusterIDs() {
-		if g := p.memory.guards[id]; !g.wish.Enabled {
+		// A change that fails may be a revocation.
+		if g := p.memory.guards[id]; wish.Enabled && !g.wish.Enabled || g.failure != "" && !reflect.DeepEqual(g.wish, wish) {
 			ids, failure = append(ids, id), g.failure
 		}
 	}

@@ -49,7 +49,7 @@ func (p *pass) status(d plan.Decision, blind bool) v1alpha1.EtcdClusterStatus {
 		set(v1alpha1.ConditionDurable, metav1.ConditionTrue, "PersistentStorage", "every member keeps its data on a claim")
 	}
 	if neglect := d.Summary.Neglect; neglect == nil {
-		set(v1alpha1.ConditionMaintained, metav1.ConditionTrue, "Maintained", "no defragmentation is held up")
+		set(v1alpha1.ConditionMaintained, metav1.ConditionTrue, "Maintained", "no defragmentation or comparison is held up")
 	} else {
 		set(v1alpha1.ConditionMaintained, metav1.ConditionFalse, string(neglect.Kind), neglect.Message)
 	}

@@ -102,6 +102,8 @@ func (p *pass) reportUsers(ctx context.Context, result outcome) error {
 		case slices.Contains(g.taken, h.username):
 			now = progress{plan.Stalled, "NameTaken", fmt.Sprintf("etcd has a user %s that was made by hand, and is left alone. "+
 				"Choose another name, or run: etcdctl user delete %[1]s", h.username)}
+		case user.Status.Secret == "" && p.memory.certification.phase == pki.Trusting && (result.Upkeep == nil || !result.Upkeep.Certified):
+			now.message = "waiting for the members to read the new CA"
 		case g.wish.Enabled && p.secrets[h.secret] != nil && g.has(p.accountOf(h)):
 			status.Secret, now = h.secret, progress{plan.Settled, "Ready", "the credentials are in the Secret " + h.secret}
 		case g.at.IsZero() && user.Status.Secret != "" && user.Status.ObservedGeneration == user.Generation:

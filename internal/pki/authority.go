@@ -104,7 +104,7 @@ func (a *Authority) Issue(profile Profile, now time.Time, validity time.Duration
 	}
 	template.DNSNames, template.IPAddresses = profile.names()
 	pair, err := sign(template, a)
-	if a.cert.CheckSignatureFrom(a.cert) != nil { // it is not a root, so clients need the chain
+	if !issuedBy(a.cert, a.cert) { // it is not a root, so clients need the chain
 		pair.Cert = append(pair.Cert, a.Cert...)
 	}
 	return pair, err

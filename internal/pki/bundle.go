@@ -1,6 +1,7 @@
 package pki
 
 import (
+	"bytes"
 	"crypto/tls"
 	"crypto/x509"
 	"encoding/pem"
@@ -47,9 +48,14 @@ func (b Bundle) With(more Bundle) Bundle {
 func (b Bundle) Vouches(chain []byte) bool {
 	return slices.ContainsFunc(ParseBundle(chain), func(cert *x509.Certificate) bool {
 		return slices.ContainsFunc(b, func(anchor *x509.Certificate) bool {
-			return cert.Equal(anchor) || cert.CheckSignatureFrom(anchor) == nil
+			return cert.Equal(anchor) || issuedBy(cert, anchor)
 		})
 	})
+}
+
+// issuedBy goes by name too, as a handshake does: a CA can be renamed and keep its key.
+func issuedBy(cert, ca *x509.Certificate) bool {
+	return bytes.Equal(cert.RawIssuer, ca.RawSubject) && cert.CheckSignatureFrom(ca) == nil
 }
 
 func (b Bundle) pool() *x509.CertPool {

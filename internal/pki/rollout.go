@@ -56,7 +56,7 @@ func (r *Rollout) Advance(leaves []*Leaf, now time.Time) (phase Phase, err error
 		if r.Have.size() > 0 {
 			r.Moved = now
 		}
-		r.Have = both
+		r.Have, r.Arrived = both, false
 	}
 	mayMove := r.Arrived && !now.Before(r.Moved.Add(r.Overlap))
 	for _, leaf := range leaves {
@@ -105,5 +105,5 @@ func (l *Leaf) isOfItsIssuer(current *x509.Certificate, want Trust) bool {
 	if l.Given != nil {
 		return want.Servers.Vouches(l.Cert)
 	}
-	return current.CheckSignatureFrom(l.Issuer.cert) == nil
+	return issuedBy(current, l.Issuer.cert)
 }

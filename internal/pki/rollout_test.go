@@ -2,6 +2,7 @@ package pki_test
 
 import (
 	"bytes"
+	"crypto/tls"
 	"crypto/x509"
 	"math/rand/v2"
 	"strings"
@@ -54,10 +55,10 @@ func TestNoHandshakeFailsWhileCAsChange(t *testing.T) {
 		trust pki.Bundle
 		cert  []byte
 	}
-	const overlap = 6
-	for seed := range uint64(30) {
+	for seed := range uint64(12) {
+		overlap := int(seed % 3 * 3)
 		rng, ca, now := rand.New(rand.NewPCG(seed, 0)), authority(t), time.Now()
-		r := &pki.Rollout{Validity: 90 * day, Overlap: overlap * time.Hour}
+		r := &pki.Rollout{Validity: 90 * day, Overlap: time.Duration(overlap) * time.Hour}
 		leaf := &pki.Leaf{Profile: pki.Admin()}
 		var history []written
 		var phase pki.Phase
@@ -66,9 +67,9 @@ func TestNoHandshakeFailsWhileCAsChange(t *testing.T) {
 				ca = authority(t)
 			}
 			r.Want, leaf.Issuer, r.Arrived = trusting(ca), ca, hour > 50 || rng.IntN(3) > 0
-			before := leaf.Cert
+			before, loaded := leaf.Cert, r.Have.Peers
 			phase = advance(t, r, leaf, now.Add(time.Duration(hour)*time.Hour))
-			if hour > 0 && !r.Arrived && !bytes.Equal(before, leaf.Cert) {
+			if hour > 0 && !bytes.Equal(before, leaf.Cert) && (!r.Arrived || !loaded.Vouches(leaf.Cert)) {
 				t.Fatalf("seed %d: the leaf is switched before the members have the new CA", seed)
 			}
 			history = append(history, written{r.Have.Peers, leaf.Cert})
@@ -90,6 +91,25 @@ func TestALeafThatHasRunOutWaitsForNobody(t *testing.T) {
 	advance(t, &pki.Rollout{Have: trusting(old), Want: trusting(next), Validity: day, Overlap: time.Hour}, leaf, time.Now().Add(91*day))
 	if !next.Anchor().Vouches(leaf.Cert) {
 		t.Error("it is not renewed")
+	}
+}
+
+func TestACAThatIsRenamedIsAnotherCA(t *testing.T) {
+	old := authority(t)
+	parsed, err := tls.X509KeyPair(old.Cert, old.Key)
+	if err != nil {
+		t.Fatal(err)
+	}
+	template := parsed.Leaf
+	template.RawSubject, template.Subject.CommonName = nil, "renamed"
+	der, err := x509.CreateCertificate(nil, template, template, template.PublicKey, parsed.PrivateKey)
+	renamed, loadErr := pki.LoadAuthority(pki.Pair{Cert: pki.Bundle{{Raw: der}}.PEM(), Key: old.Key})
+	if err != nil || loadErr != nil {
+		t.Fatal(err, loadErr)
+	}
+	leaf := &pki.Leaf{Pair: issue(t, old, pki.Admin(), time.Now()), Profile: pki.Admin(), Issuer: renamed}
+	if phase := advance(t, &pki.Rollout{Have: trusting(old), Want: trusting(renamed), Validity: 90 * day}, leaf, time.Now()); phase != pki.Trusting {
+		t.Errorf("the leaf counts as the new CA's, in phase %d", phase)
 	}
 }
 

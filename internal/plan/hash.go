@@ -9,6 +9,12 @@ import (
 	"github.com/quorate-io/quorate/internal/cluster"
 )
 
+const (
+	// comparisonTime is longer than any round that works, and disputeInterval how often one is repeated while hashes differ.
+	comparisonTime  = 6 * time.Minute
+	disputeInterval = time.Minute
+)
+
 // panel are the voters whose hashes are compared.
 func (s *situation) panel() members {
 	return s.voters.where(func(m *member) bool { return m.serves() && !m.Outvoted })
@@ -34,11 +40,25 @@ func (s *situation) sinceAlarm(panel members) bool {
 	return s.lasted(everyone, beingAlarmed, panel[0].Report.Hash.Age)
 }
 
+// comparable is false while versions differ, since they have differed in what they hash.
+func (s *situation) comparable() bool {
+	panel := s.panel()
+	return len(panel) > 0 && s.record.Admitted && !s.fencing() &&
+		panel.all(func(m *member) bool { return m.Report.Etcd.Version == panel[0].Report.Etcd.Version })
+}
+
+// stale reports whether an answered round is to be repeated.
+func (s *situation) stale(panel members) bool {
+	h := panel[0].Report.Hash
+	return h.Age >= s.Spec.HashInterval || s.alarmed(cluster.AlarmCorrupt) && !s.sinceAlarm(panel) ||
+		s.record.Disputed() && (h.Age >= disputeInterval || h.Round.Name == s.record.Dispute.Round)
+}
+
 // compare begins a round when a voter has no answer, as after each start, when the last is old, and when etcd cries corruption.
 func compare(s *situation) verdict {
 	panel := s.panel()
-	// Versions have differed in what they hash.
-	if len(panel) == 0 || !s.record.Admitted || s.fencing() || panel.some(func(m *member) bool { return m.Report.Etcd.Version != panel[0].Report.Etcd.Version }) {
+	// An order makes an agent forget that it was sent a copy, so the record must know that first.
+	if !s.comparable() || panel.some(func(m *member) bool { return m.Report.Copied && !m.Unproven }) {
 		return verdict{}
 	}
 	// A round that keeps failing takes no more than a tenth of the members' time.
@@ -48,7 +68,7 @@ func compare(s *situation) verdict {
 	}) {
 		return verdict{}
 	}
-	if answered(panel) && panel[0].Report.Hash.Age < s.Spec.HashInterval && (!s.alarmed(cluster.AlarmCorrupt) || s.sinceAlarm(panel)) {
+	if answered(panel) && !s.stale(panel) {
 		return verdict{}
 	}
 	// Most have reached this revision, even if one member's revisions have run ahead.
@@ -73,10 +93,14 @@ func judge(s *situation) verdict {
 		}
 	}
 	switch {
-	case s.record.Disputed:
+	case s.record.Disputed() && !s.lasted(everyone, beingDisputed, settleTime), s.record.Dispute.Odd != "" && !s.lasted(everyone, beingDisputed, comparisonTime):
+		return wait("Comparing", "the voters' hashes differ, and are compared again").andStop()
+	case s.record.Disputed():
 		return stall("HashesDiffer", fmt.Sprintf("the voters hold different data, and no majority of proven copies says whose is right (%s). Nothing is touched. "+
 			"Apply an EtcdRestore with a target, or with the members that you distrust in assumeGone. Its replaceClusterID is %s. See: %s",
 			s.hashes(), s.record.ClusterID, s.kubectl("explain etcdrestores.spec"))).andStop()
+	case s.alarmed(cluster.AlarmCorrupt) && s.uncompared() != nil:
+		return stall(string(s.uncompared().Kind), "etcd refuses writes under the alarm CORRUPT, and "+s.uncompared().Message)
 	case s.alarmed(cluster.AlarmCorrupt):
 		return wait("Corrupt", "etcd refuses writes under the alarm CORRUPT, which is cleared once every voter's hash agrees")
 	}
@@ -90,14 +114,14 @@ func (s *situation) verdictOf(panel members) verdict {
 	if panel.all(agrees(panel[0])) {
 		// One that is only away may be the one with the right data.
 		switch everyVoter := len(panel) == len(s.voters.where(func(m *member) bool { return m.lost() == "" && !m.Outvoted })); {
-		case everyVoter && (s.record.Disputed || panel.some(func(m *member) bool { return m.Unproven })):
+		case everyVoter && (s.record.Disputed() || panel.some(func(m *member) bool { return m.Unproven })):
 			save := s.save(func(r *cluster.Record) {
-				r.Disputed = false
+				r.Dispute = cluster.Dispute{}
 				for _, m := range panel {
 					r.Member(m.Name).Unproven = false
 				}
 			})
-			save.Routine = !s.record.Disputed
+			save.Routine = !s.record.Disputed()
 			return do(save, "Agreed", "every voter's hash agrees")
 		case everyVoter && s.alarmed(cluster.AlarmCorrupt) && s.sinceAlarm(panel):
 			return do(Disarm{Via: panel[0].Name, Alarm: cluster.AlarmCorrupt}, "Disarming", "every voter's hash agrees, and the alarm CORRUPT is cleared")
@@ -106,19 +130,31 @@ func (s *situation) verdictOf(panel members) verdict {
 	}
 	proven := panel.except(func(m *member) bool { return m.Unproven })
 	winner := proven.first(func(m *member) bool { return len(proven.where(agrees(m))) >= cluster.Majority(s.seats()) })
-	switch {
-	case winner != nil:
-		odd := panel.except(agrees(winner))
+	var odd members
+	if winner != nil {
+		odd = panel.except(agrees(winner))
+	}
+	switch before, now := s.record.Dispute, (cluster.Dispute{Round: panel[0].Report.Hash.Round.Name, Odd: odd.String()}); {
+	case !s.record.Disputed() || before.Odd != now.Odd:
+		return do(s.save(func(r *cluster.Record) { r.Dispute = now }), "Comparing", "the voters' hashes differ, and are compared again")
+	case winner != nil && before.Round != now.Round: // one round alone may have met a quirk of etcd's
 		return do(s.save(func(r *cluster.Record) {
-			r.Disputed = false
+			r.Dispute = cluster.Dispute{}
 			for _, m := range odd {
 				r.Member(m.Name).Outvoted = true
 			}
 		}), Outvoted, fmt.Sprintf("%s holds other data than the majority at revision %d, and is replaced", odd, winner.Report.Hash.Round.Revision))
-	case !s.record.Disputed:
-		return do(s.save(func(r *cluster.Record) { r.Disputed = true }), "HashesDiffer", "the voters' hashes differ, with no majority")
 	}
 	return verdict{}
+}
+
+// uncompared returns why hashes that should have been compared long since have not been, or nil.
+func (s *situation) uncompared() *cluster.Trouble {
+	if !s.lasted(everyone, beingUncompared, comparisonTime) {
+		return nil
+	}
+	return &cluster.Trouble{Kind: "HashFails", Message: fmt.Sprintf("the voters' hashes have not been compared for %s, since one fails to give its own or has compacted differently. See: %s",
+		comparisonTime, s.kubectl("logs --prefix -l quorate.io/cluster="+s.Name.Name))}
 }
 
 // Outvoted is the reason of the step that names a member with wrong data.

@@ -22,7 +22,7 @@ func (s *situation) survivors() members {
 // unless it fails to give its data, or the user is choosing between members that disagree.
 func (s *situation) givenUp(m *member) bool {
 	u := s.record.Succession
-	return s.assumedGone(m) && (s.record.Disputed || u != nil && slices.Contains(u.GivenUp, m.Name))
+	return s.assumedGone(m) && (s.record.Disputed() || u != nil && slices.Contains(u.GivenUp, m.Name))
 }
 
 // survivorTrouble returns why the restore pod does not get the survivor's data, or nil.

@@ -29,7 +29,7 @@ func relieve(s *situation) verdict {
 	serving := s.voters.where((*member).serves)
 	over := serving.where(func(m *member) bool { return full(m.Report.Etcd.Size, m.Report.Etcd.Quota) })
 	etcd, sinceAsked := s.witness.Report.Etcd, s.Now.Sub(s.history.asked.Time)
-	stuffed := over.first(func(m *member) bool { return full(m.Report.Etcd.InUse, m.Report.Etcd.Quota) })
+	stuffed := over.first(func(m *member) bool { return !s.fragmented(m) })
 	cramped := over.first(func(m *member) bool { return s.barToDefragmentation(m) != nil })
 	remedy := "raise storage.size, or quota-backend-bytes if you set it. " + s.mendSpec()
 	switch {
@@ -59,9 +59,9 @@ func (s *situation) fragmented(m *member) bool {
 	etcd := m.Report.Etcd
 	gain := etcd.Size - etcd.InUse
 	if s.alarmed(cluster.AlarmNoSpace) {
-		return full(etcd.Size, etcd.Quota) && !full(etcd.InUse, etcd.Quota)
+		return full(etcd.Size, etcd.Quota) && gain >= etcd.Quota/10
 	}
-	return gain >= max(leastGain, etcd.Size/2) || full(etcd.Size, etcd.Quota) && gain >= etcd.Quota/5
+	return gain >= max(leastGain, etcd.Size/2) || etcd.Quota > 0 && etcd.Size > etcd.Quota/5*4 && gain >= etcd.Quota/5
 }
 
 // barToDefragmentation returns why a serving member's is not tried, or nil.
@@ -81,16 +81,19 @@ func (s *situation) barToDefragmentation(m *member) *cluster.Trouble {
 
 func (s *situation) dueForDefragmentation(m *member) bool {
 	last := m.Report.Defragmentation
-	rested := last == nil || last.Age >= defragmentationRest || s.alarmed(cluster.AlarmNoSpace)
+	rested := last == nil || last.Age >= defragmentationRest
+	if !rested && s.alarmed(cluster.AlarmNoSpace) {
+		rested = last.Age >= time.Minute || !s.lasted(everyone, beingFull, last.Age) // so not over and over under one alarm
+	}
 	return s.fragmented(m) && rested && s.barToDefragmentation(m) == nil
 }
 
-// neglect returns a defragmentation that is needed and is not tried, or nil.
+// neglect returns a defragmentation or a comparison that is needed and does not happen, or nil.
 func (s *situation) neglect() *cluster.Trouble {
 	for _, m := range s.voters.where((*member).serves).where(s.fragmented) {
 		if bar := s.barToDefragmentation(m); bar != nil {
 			return bar
 		}
 	}
-	return nil
+	return s.uncompared()
 }

@@ -18,7 +18,7 @@ type Summary struct {
 	Backup   BackupSummary
 	// Comparing is true while a voter is working out its hash.
 	Comparing bool
-	// Neglect is a defragmentation that is needed and is not tried, or nil.
+	// Neglect is maintenance that is needed and does not happen, or nil.
 	Neglect *cluster.Trouble
 	// Recovery is nil unless one is on offer.
 	Recovery *Recovery

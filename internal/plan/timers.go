@@ -43,6 +43,8 @@ const (
 	beingKeptFromSurvivor
 	beingFull
 	beingAlarmed
+	beingDisputed
+	beingUncompared
 	beingAsked
 )
 
@@ -96,6 +98,8 @@ func (s *situation) runClusterTimers(before clocks) {
 		{beingBeyondRepair, down && s.lossProven()},
 		{beingFull, s.alarmed(cluster.AlarmNoSpace)},
 		{beingAlarmed, s.alarmed(cluster.AlarmCorrupt)},
+		{beingDisputed, s.record.Disputed()},
+		{beingUncompared, s.comparable() && !answered(s.panel())},
 		{beingFenced, s.fencing()},
 		{beingUndecided, u != nil && u.Phase == cluster.Fenced && u.Source == nil},
 		{beingKeptFromStore, u != nil && s.storeTrouble() != nil},

@@ -13,6 +13,7 @@ import (
 	"github.com/quorate-io/quorate/internal/wire"
 )
 
+// The annotations of Secrets.
 const (
 	// AnnotationGeneration, on the CA's Secret, is the tls.caGeneration that it was made for.
 	AnnotationGeneration = "quorate.io/ca-generation"

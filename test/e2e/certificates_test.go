@@ -75,7 +75,8 @@ func TestTheCAIsLostAndCertificatesRunOut(t *testing.T) {
 	t.Log("everything is off for longer than the CA and its certificates last")
 	c.Edit(func(spec *spec) { spec.Hibernate = true })
 	c.AwaitCondition(v1alpha1.ConditionReady, metav1.ConditionFalse, "Hibernated")
-	setPaused(c, true)
+	c.Edit(func(spec *spec) { spec.Paused = true })
+	c.AwaitCondition(v1alpha1.ConditionReady, metav1.ConditionFalse, "Paused")
 	longAgo := time.Now().AddDate(-11, 0, 0)
 	ca, members := authorityFrom(s, longAgo), secretOf(s, "demo-members-tls")
 	for role, profile := range map[string]pki.Profile{"peer": pki.Peer(nameOf(s, c)), "server": pki.Server(nameOf(s, c), "cluster.local"), "admin": pki.Admin()} {

@@ -8,7 +8,6 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/quorate-io/quorate/test/lab"
 	"github.com/quorate-io/quorate/test/rig"
 )
 
@@ -16,15 +15,19 @@ func TestEveryAlertIsTestedAndHasARunbook(t *testing.T) {
 	alerts, rules, rulesErr := Rules()
 	cases, casesErr := os.ReadFile("testdata/alerts.yaml")
 	runbook, runbookErr := os.ReadFile(rig.Path("docs/runbook.md"))
-	promtool, toolErr := lab.Program(t.Context(), "promtool")
 	dir := t.TempDir()
-	if err := errors.Join(rulesErr, casesErr, runbookErr, toolErr,
+	if err := errors.Join(rulesErr, casesErr, runbookErr,
 		os.WriteFile(filepath.Join(dir, "rules.yaml"), rules, 0o600), os.WriteFile(filepath.Join(dir, "alerts.yaml"), cases, 0o600)); err != nil {
 		t.Fatal(err)
 	}
-	if out, err := exec.CommandContext(t.Context(), promtool, "test", "rules", filepath.Join(dir, "alerts.yaml")).CombinedOutput(); err != nil {
-		t.Errorf("promtool: %v\n%s", err, out)
-	}
+	t.Run("promtool", func(t *testing.T) {
+		out, err := exec.CommandContext(t.Context(), "promtool", "test", "rules", filepath.Join(dir, "alerts.yaml")).CombinedOutput()
+		if errors.Is(err, exec.ErrNotFound) {
+			t.Skip("promtool is not on PATH. Debian has it in the package prometheus")
+		} else if err != nil {
+			t.Errorf("%v\n%s", err, out)
+		}
+	})
 	for _, a := range alerts {
 		if !strings.Contains(string(cases), "alertname: "+a.Alert+"\n") {
 			t.Errorf("%s has no test", a.Alert)

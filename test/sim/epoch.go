@@ -189,9 +189,11 @@ func (w *world) checkSuccession(a action, next cluster.Record) {
 			w.breaks(KeepsWrites, "it says that no write is lost, and one is")
 		}
 		for _, m := range w.members {
-			named := slices.ContainsFunc(w.requests, func(r cluster.Request) bool { return slices.Contains(r.AssumeGone, m.name) })
-			if d := m.disk(); !(named && now.Disputed) && now.Member(m.name) != nil && !now.Member(m.name).Outvoted && a.seen.Members[m.name].Report != nil && d.ring == r && d.index > max(kept, 0) &&
-				d.state == cluster.DiskSound && !now.Succession.Source.Whole {
+			entry, d := now.Member(m.name), m.disk()
+			if entry == nil || entry.Outvoted || now.Disputed() || now.Succession.Source.Whole || a.seen.Members[m.name].Report == nil {
+				continue
+			}
+			if d.ring == r && d.state == cluster.DiskSound && d.index > kept && !slices.Contains(now.Succession.GivenUp, m.name) {
 				w.breaks(KeepsWrites, m.name+" has a fresher copy than the new epoch is built from")
 			}
 		}
