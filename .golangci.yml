@@ -23,7 +23,7 @@ linters:
             - {pkg: sigs.k8s.io, desc: the agent stays small and needs no API server}
             - {pkg: github.com/quorate-io/quorate/api, desc: the agent stays small and needs no API server}
         coreos:
-          files: [$all, "!$test", "!**/cmd/quorate/*.go", "!**/internal/coreos/**", "!**/test/{api,bench,demo,e2e}/**"]
+          files: [$all, "!$test", "!**/cmd/{quorate,quorate-backup}/*.go", "!**/internal/coreos/**", "!**/test/{api,bench,demo,e2e}/**"]
           deny:
             - {pkg: github.com/quorate-io/quorate/internal/coreos, desc: the old API is known only at the edge}
     forbidigo:

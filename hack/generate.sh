@@ -7,7 +7,8 @@ generate_into() {
 	for package in api/v1alpha1 internal/coreos/v1beta2; do
 		bin/controller-gen object "paths=./$package" "output:dir=$1/$package"
 	done
-	bin/controller-gen crd paths=./api/... "output:dir=$1/config/crd"
+	# Kubernetes' own long descriptions are cut, since kubectl apply refuses an object over 256 KiB.
+	bin/controller-gen crd:maxDescLen=256 paths=./api/... "output:dir=$1/config/crd"
 	bin/controller-gen rbac:roleName=quorate paths=./internal/... "output:dir=$1/config/rbac"
 }
 

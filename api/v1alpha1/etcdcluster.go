@@ -53,6 +53,7 @@ type EtcdClusterList struct {
 // +kubebuilder:validation:XValidation:rule="!(has(self.hibernate) && self.hibernate && has(self.storage.ephemeral) && self.storage.ephemeral)",message="ephemeral storage ends with its pods, so hibernation would lose the data",fieldPath=".hibernate"
 // +kubebuilder:validation:XValidation:rule="!has(self.bootstrap) || !has(self.bootstrap.restore) || (has(self.bootstrap.restore.store) && has(self.bootstrap.restore.store.url)) || has(self.backup)",message="needs a store with a url, since there is no spec.backup to take it from",fieldPath=".bootstrap.restore"
 // +kubebuilder:validation:XValidation:rule="!has(self.backup) || !has(self.bootstrap) || !has(self.bootstrap.restore) || !has(self.bootstrap.restore.optional) || !self.bootstrap.restore.optional || !has(self.bootstrap.restore.store) || !has(self.bootstrap.restore.store.url) || has(self.backup.store.url) && self.bootstrap.restore.store.url == self.backup.store.url && has(self.bootstrap.restore.store.endpoint) == has(self.backup.store.endpoint) && (!has(self.backup.store.endpoint) || self.bootstrap.restore.store.endpoint == self.backup.store.endpoint)",message="is allowed only with the url and endpoint of spec.backup.store: elsewhere, a typo would start an empty cluster",fieldPath=".bootstrap.restore.optional"
+// +kubebuilder:validation:XValidation:rule="!has(self.migration) || !has(self.bootstrap) || !has(self.bootstrap.restore)",message="a cluster starts from a backup or from a running etcd, not from both",fieldPath=".migration"
 type EtcdClusterSpec struct {
 	// Replicas is the number of voters. An even number tolerates no more failures than the odd one below it.
 	// +kubebuilder:default=3
@@ -136,6 +137,10 @@ type EtcdClusterSpec struct {
 	// Bootstrap says what a new cluster starts with. It is read only when there is no cluster yet.
 	// +optional
 	Bootstrap Bootstrap `json:"bootstrap,omitzero"`
+
+	// Migration has a new cluster take over a running etcd. It means nothing to one that has data of its own.
+	// +optional
+	Migration *Migration `json:"migration,omitempty"`
 
 	// Unreadable is why the stored spec could not be decoded, if it could not. It is never sent.
 	Unreadable string `json:"-"`
@@ -262,6 +267,12 @@ type Repair struct {
 	// +kubebuilder:validation:XValidation:rule="self.matches('^([0-9]{1,5}([.][0-9]+)?(s|m|h))+$') && duration(self) >= duration('5s')",message="must be a duration of at least 5s, such as 90s, 5m or 1h30m"
 	// +optional
 	ReplaceAfter *metav1.Duration `json:"replaceAfter,omitempty"`
+
+	// Replace names members that are to hand over to new ones. A name that is no member's means nothing.
+	// +kubebuilder:validation:MaxItems=32
+	// +listType=set
+	// +optional
+	Replace []ObjectName `json:"replace,omitempty"`
 
 	// QuorumLoss says whether a cluster whose majority has lost its data waits for an EtcdRestore, or is rebuilt unasked.
 	// +kubebuilder:default=Ask

@@ -35,9 +35,9 @@ type EtcdRestoreList struct {
 
 // EtcdRestoreSpec names a cluster, and what to replace its contents with. Only assumeGone can change.
 //
-// +kubebuilder:validation:XValidation:rule="[has(self.toRevision), has(self.toTime), has(self.backup)].filter(x, x).size() <= 1",message="set only one of toRevision, toTime and backup"
-// +kubebuilder:validation:XValidation:rule="!(has(self.backup) && has(self.clusterID))",message="a backup names its own cluster ID",fieldPath=".clusterID"
-// +kubebuilder:validation:XValidation:rule="self.cluster == oldSelf.cluster && self.replaceClusterID == oldSelf.replaceClusterID && (has(self.toRevision) ? self.toRevision : 0) == (has(oldSelf.toRevision) ? oldSelf.toRevision : 0) && (has(self.toTime) ? self.toTime : '-') == (has(oldSelf.toTime) ? oldSelf.toTime : '-') && (has(self.backup) ? self.backup : '-') == (has(oldSelf.backup) ? oldSelf.backup : '-') && (has(self.clusterID) ? self.clusterID : '-') == (has(oldSelf.clusterID) ? oldSelf.clusterID : '-')",message="only assumeGone can change: make another EtcdRestore"
+// +kubebuilder:validation:XValidation:rule="[has(self.toRevision), has(self.toTime), has(self.backup), has(self.snapshot)].filter(x, x).size() <= 1",message="set only one of toRevision, toTime, backup and snapshot"
+// +kubebuilder:validation:XValidation:rule="!((has(self.backup) || has(self.snapshot)) && has(self.clusterID))",message="a backup names its own cluster ID, and a snapshot needs none",fieldPath=".clusterID"
+// +kubebuilder:validation:XValidation:rule="self.cluster == oldSelf.cluster && self.replaceClusterID == oldSelf.replaceClusterID && (has(self.toRevision) ? self.toRevision : 0) == (has(oldSelf.toRevision) ? oldSelf.toRevision : 0) && (has(self.toTime) ? self.toTime : '-') == (has(oldSelf.toTime) ? oldSelf.toTime : '-') && (has(self.backup) ? self.backup : '-') == (has(oldSelf.backup) ? oldSelf.backup : '-') && (has(self.clusterID) ? self.clusterID : '-') == (has(oldSelf.clusterID) ? oldSelf.clusterID : '-') && has(self.snapshot) == has(oldSelf.snapshot) && (!has(self.snapshot) || self.snapshot == oldSelf.snapshot)",message="only assumeGone can change: make another EtcdRestore"
 type EtcdRestoreSpec struct {
 	// Cluster is an EtcdCluster in this namespace.
 	Cluster ObjectName `json:"cluster"`
@@ -60,15 +60,31 @@ type EtcdRestoreSpec struct {
 	// +optional
 	Backup ObjectName `json:"backup,omitempty"`
 
+	// Snapshot is a file from etcdctl snapshot save, of any cluster.
+	// +optional
+	Snapshot *Snapshot `json:"snapshot,omitempty"`
+
 	// ClusterID chooses the backups of an earlier cluster of this name. With no target, their latest point is restored.
 	// +optional
 	ClusterID ClusterID `json:"clusterID,omitempty"`
 
-	// AssumeGone are members whose machines will never return. They count as fenced, and their data is given up.
+	// AssumeGone are members whose machines will never return. They count as fenced, and their data is given up. The word source stands for all of a migration's.
 	// +kubebuilder:validation:MaxItems=32
 	// +listType=set
 	// +optional
 	AssumeGone []ObjectName `json:"assumeGone,omitempty"`
+}
+
+// Snapshot is a file in a store.
+//
+// +kubebuilder:validation:XValidation:rule="has(self.store.url)",message="needs a url, such as s3://bucket/prefix",fieldPath=".store"
+type Snapshot struct {
+	// Store holds the file.
+	Store Store `json:"store"`
+	// File is its path under the store's url. It may end in .zst, .age or both.
+	// +kubebuilder:validation:MaxLength=1024
+	// +kubebuilder:validation:XValidation:rule="size(self) > 0 && !self.startsWith('/') && !self.contains('..')",message="must be a path under the store's url, such as old/snapshot.db"
+	File string `json:"file"`
 }
 
 // ClusterID is etcd's cluster ID, in hexadecimal.

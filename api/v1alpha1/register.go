@@ -28,12 +28,16 @@ const (
 	LabelMember = "quorate.io/member"
 	// LabelEpoch is on a member's pod and claim, and holds the number of its epoch.
 	LabelEpoch = "quorate.io/epoch"
+	// LabelLeftBy is on a claim that a cluster has left to a person, in place of all those, and holds the cluster's name.
+	LabelLeftBy = "quorate.io/left-by"
 
 	// FinalizerPrefix starts the name of every finalizer that Quorate sets.
 	FinalizerPrefix = "quorate.io/"
 	// FinalizerData holds a deleted EtcdCluster until its data is erased. It waits for every other
 	// finalizer under FinalizerPrefix, whose owner may first set whenDeleted to Retain.
 	FinalizerData = FinalizerPrefix + "data"
+	// FinalizerMigration holds a deleted EtcdCluster until its members have left the source.
+	FinalizerMigration = FinalizerPrefix + "migration"
 
 	// ContainerName is the container in which etcd runs.
 	ContainerName = "etcd"

@@ -53,7 +53,7 @@ type EtcdClusterStatus struct {
 	// +optional
 	LastRestore *RestoreResult `json:"lastRestore,omitempty"`
 
-	// Conditions are Ready, Available, Reconciling, Stalled, Spread, Durable, Maintained and Certified and, where they apply, BackedUp and Restored.
+	// Conditions are Ready, Available, Reconciling, Stalled, Spread, Durable, Maintained and Certified and, where they apply, BackedUp, Restored and Migrated.
 	// +listType=map
 	// +listMapKey=type
 	// +optional
@@ -107,4 +107,6 @@ const (
 	ConditionBackedUp = "BackedUp"
 	// ConditionRestored is true for a cluster that was restored or recovered, and false if its restore found none or came too late.
 	ConditionRestored = "Restored"
+	// ConditionMigrated is true once a running etcd is taken over. Until then its reason is how far the move has got.
+	ConditionMigrated = "Migrated"
 )

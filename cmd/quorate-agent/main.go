@@ -56,6 +56,7 @@ func run(args []string) error {
 	flags.StringVar(&config.TLSDir, "tls", wire.TLSDir, "where the member's certificates are mounted")
 	flags.BoolVar(&config.ClientTLS, "client-tls", true, "serve clients over TLS")
 	flags.BoolVar(&config.Anonymous, "anonymous", false, "ask clients for no certificate")
+	flags.StringVar((*string)(&config.Peering), "peering", "", "how the peers of a migration's source are reached: plain, tls or tls-by-pod")
 	flags.StringVar(&config.Etcd, "etcd", "etcd", "etcd's program")
 	flags.Func("default", "an etcd flag, as NAME=VALUE, that gives way to the user's own; may be repeated", func(setting string) error {
 		config.Defaults = append(config.Defaults, setting)

@@ -2,6 +2,7 @@
 //
 //	quorate-backup backup TASK     take snapshots and keep the change log
 //	quorate-backup restore TASK    rebuild a revision, and deliver it when told to
+//	quorate-backup save TASK       store one snapshot, for an EtcdBackup of the coreos API
 package main
 
 import (
@@ -21,6 +22,8 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"github.com/quorate-io/quorate/internal/backup"
+	"github.com/quorate-io/quorate/internal/coreos/save"
+	"github.com/quorate-io/quorate/internal/coreos/task"
 	"github.com/quorate-io/quorate/internal/mtls"
 	"github.com/quorate-io/quorate/internal/wire"
 )
@@ -44,6 +47,9 @@ type worker interface {
 
 func run(args []string) error {
 	log := slog.New(slog.NewJSONHandler(os.Stderr, nil))
+	if len(args) == 2 && args[0] == task.Role {
+		return runSave(args[1], log)
+	}
 	work, err := newWorker(args, log)
 	if err != nil {
 		return err
@@ -60,8 +66,21 @@ func run(args []string) error {
 	return group.Wait()
 }
 
+var mounts = backup.Mounts{TLS: wire.TLSDir, Secrets: wire.StoreSecretsDir, Claim: wire.ClaimDir, Scratch: wire.ScratchDir}
+
+// runSave leaves its result where the kubelet takes a termination message from.
+func runSave(text string, log *slog.Logger) error {
+	var wish task.Save
+	if err := json.Unmarshal([]byte(text), &wish); err != nil {
+		return err
+	}
+	result := save.Run(context.Background(), wish, mounts)
+	log.Info("done", "revision", result.Revision, "failure", result.Failure)
+	message, err := json.Marshal(result)
+	return errors.Join(err, os.WriteFile("/dev/termination-log", message, 0o600))
+}
+
 func newWorker(args []string, log *slog.Logger) (worker, error) {
-	mounts := backup.Mounts{TLS: wire.TLSDir, Secrets: wire.StoreSecretsDir, Claim: wire.ClaimDir, Scratch: wire.ScratchDir}
 	switch {
 	case len(args) == 2 && args[0] == wire.RoleBackup:
 		var task wire.Backup
@@ -72,5 +91,5 @@ func newWorker(args []string, log *slog.Logger) (worker, error) {
 		err := json.Unmarshal([]byte(args[1]), &task)
 		return backup.NewRestorer(task, mounts, backup.ToAgents(task.Cluster, wire.TLSDir), log), err
 	}
-	return nil, errors.New("usage: quorate-backup backup|restore TASK")
+	return nil, errors.New("usage: quorate-backup backup|restore|save TASK")
 }

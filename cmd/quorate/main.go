@@ -39,6 +39,11 @@ func run() error {
 	flag.Int64Var(&options.User, "run-as-user", 65532, "the UID of members whose podTemplate names none; 0 leaves it to the platform, as OpenShift needs")
 	flag.IntVar(&options.MaxRepairs, "max-repairs", 5, "how many clusters may be replacing a member at once")
 	flag.TextVar(&level, "log-level", slog.LevelInfo, "the least level that is logged: debug, info or error")
+	var namespaces []string
+	flag.Func("namespaces", "the only namespaces whose clusters are run, with commas between; by default all", func(list string) error {
+		namespaces = strings.FieldsFunc(list, func(c rune) bool { return c == ',' || c == ' ' })
+		return nil
+	})
 	probeAddress := flag.String("probe-address", ":8081", "where /healthz and /readyz are served")
 	metricsAddress := flag.String("metrics-address", ":8080", "where /metrics is served; 0 for nowhere")
 	showVersion := flag.Bool("version", false, "print the version and exit")
@@ -59,21 +64,21 @@ func run() error {
 	klog.SetLogger(log)
 	log.Info("starting", "version", version, "clusterDomain", options.Domain)
 
-	mgr, err := newManager(*probeAddress, *metricsAddress)
+	mgr, err := newManager(*probeAddress, *metricsAddress, namespaces)
 	if err != nil {
 		return err
 	}
 	ctx := ctrl.SetupSignalHandler()
-	if err := errors.Join(controller.Setup(ctx, mgr, options), coreos.Setup(mgr)); err != nil {
+	if err := errors.Join(controller.Setup(ctx, mgr, options), coreos.Setup(mgr, options.Settings, namespaces...)); err != nil {
 		return err
 	}
 	return mgr.Start(ctx)
 }
 
-func newManager(probeAddress, metricsAddress string) (ctrl.Manager, error) {
+func newManager(probeAddress, metricsAddress string, namespaces []string) (ctrl.Manager, error) {
 	scheme := runtime.NewScheme()
 	config, configErr := ctrl.GetConfig()
-	cache, cacheErr := controller.CacheOptions()
+	cache, cacheErr := controller.CacheOptions(namespaces)
 	if err := errors.Join(configErr, cacheErr, clientgoscheme.AddToScheme(scheme), v1alpha1.AddToScheme(scheme)); err != nil {
 		return nil, err
 	}

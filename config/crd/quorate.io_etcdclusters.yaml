@@ -63,7 +63,7 @@ spec:
               APIVersion defines the versioned schema of this representation of an object.
               Servers should convert recognized schemas to the latest internal value, and
               may reject unrecognized values.
-              More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources
+              More info: https://git.k8s.
             type: string
           kind:
             description: |-
@@ -71,7 +71,7 @@ spec:
               Servers may infer this from the endpoint the client submits requests to.
               Cannot be updated.
               In CamelCase.
-              More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds
+              More info: https://git.k8s.
             type: string
           metadata:
             type: object
@@ -161,7 +161,6 @@ spec:
                           Requests describes the minimum amount of compute resources required.
                           If Requests is omitted for a container, it defaults to Limits if that is explicitly specified,
                           otherwise to an implementation-defined value. Requests cannot exceed Limits.
-                          More info: https://kubernetes.io/docs/concepts/configuration/manage-resources-containers/
                         type: object
                     type: object
                   retention:
@@ -427,6 +426,51 @@ spec:
                       rule: self.matches('^([0-9]{1,5}([.][0-9]+)?(s|m|h))+$') &&
                         (duration(self) == duration('0s') || duration(self) >= duration('10s'))
                 type: object
+              migration:
+                description: Migration has a new cluster take over a running etcd.
+                  It means nothing to one that has data of its own.
+                properties:
+                  allowWriteStop:
+                    description: AllowWriteStop lets a source older than 3.4 move
+                      by snapshot. It refuses writes from then on.
+                    type: boolean
+                  checkOnly:
+                    description: CheckOnly runs the preflight, and begins nothing.
+                    type: boolean
+                  clientSecret:
+                    description: ClientSecret has what a client with the role root
+                      needs, of ca.crt, tls.crt, tls.key, username and password.
+                    maxLength: 253
+                    pattern: ^[a-z0-9]([-a-z0-9.]*[a-z0-9])?$
+                    type: string
+                  endpoints:
+                    description: Endpoints are client URLs of the source. One is enough
+                      if its members advertise URLs that can be reached.
+                    items:
+                      maxLength: 300
+                      type: string
+                      x-kubernetes-validations:
+                      - message: must be a URL such as http://etcd-client:2379, with
+                          no path and no credentials
+                        rule: self.matches('^https?://([-A-Za-z0-9._]+|[[][0-9A-Fa-f:.]+[]])(:[0-9]{1,5})?/?$')
+                    maxItems: 16
+                    minItems: 1
+                    type: array
+                    x-kubernetes-list-type: atomic
+                  peerSecret:
+                    description: PeerSecret has, for peers that use TLS, their CA
+                      under tls.crt and tls.key. Or else ca.crt, and a certificate
+                      for *.NAMESPACE.svc or *.NAME.NAMESPACE.svc.
+                    maxLength: 253
+                    pattern: ^[a-z0-9]([-a-z0-9.]*[a-z0-9])?$
+                    type: string
+                  retireSource:
+                    description: RetireSource has the source's members removed, once
+                      ours hold the data. From then on there is no way back.
+                    type: boolean
+                required:
+                - endpoints
+                type: object
               networkPolicy:
                 description: NetworkPolicy, if it is set, keeps other pods away from
                   the members. Metrics stay open.
@@ -465,10 +509,6 @@ spec:
                           description: |-
                             namespaceSelector selects namespaces using cluster-scoped labels. This field follows
                             standard label selector semantics; if present but empty, it selects all namespaces.
-
-                            If podSelector is also set, then the NetworkPolicyPeer as a whole selects
-                            the pods matching podSelector in the namespaces selected by namespaceSelector.
-                            Otherwise it selects all pods in the namespaces selected by namespaceSelector.
                           properties:
                             matchExpressions:
                               description: matchExpressions is a list of label selector
@@ -517,10 +557,6 @@ spec:
                           description: |-
                             podSelector is a label selector which selects pods. This field follows standard label
                             selector semantics; if present but empty, it selects all pods.
-
-                            If namespaceSelector is also set, then the NetworkPolicyPeer as a whole selects
-                            the pods matching podSelector in the Namespaces selected by NamespaceSelector.
-                            Otherwise it selects the pods matching podSelector in the policy's own namespace.
                           properties:
                             matchExpressions:
                               description: matchExpressions is a list of label selector
@@ -626,13 +662,7 @@ spec:
                                 description: |-
                                   The scheduler will prefer to schedule pods to nodes that satisfy
                                   the affinity expressions specified by this field, but it may choose
-                                  a node that violates one or more of the expressions. The node that is
-                                  most preferred is the one with the greatest sum of weights, i.e.
-                                  for each node that meets all of the scheduling requirements (resource
-                                  request, requiredDuringScheduling affinity expressions, etc.),
-                                  compute a sum by iterating through the elements of this field and adding
-                                  "weight" to the sum if the node matches the corresponding matchExpressions; the
-                                  node(s) with the highest sum are the most preferred.
+                                  a node that violates one or more of the expressions.
                                 items:
                                   description: |-
                                     An empty preferred scheduling term matches all objects with implicit weight 0
@@ -663,9 +693,7 @@ spec:
                                                 description: |-
                                                   An array of string values. If the operator is In or NotIn,
                                                   the values array must be non-empty. If the operator is Exists or DoesNotExist,
-                                                  the values array must be empty. If the operator is Gt or Lt, the values
-                                                  array must have a single element, which will be interpreted as an integer.
-                                                  This array is replaced during a strategic merge patch.
+                                                  the values array must be empty.
                                                 items:
                                                   type: string
                                                 type: array
@@ -697,9 +725,7 @@ spec:
                                                 description: |-
                                                   An array of string values. If the operator is In or NotIn,
                                                   the values array must be non-empty. If the operator is Exists or DoesNotExist,
-                                                  the values array must be empty. If the operator is Gt or Lt, the values
-                                                  array must have a single element, which will be interpreted as an integer.
-                                                  This array is replaced during a strategic merge patch.
+                                                  the values array must be empty.
                                                 items:
                                                   type: string
                                                 type: array
@@ -729,8 +755,7 @@ spec:
                                   If the affinity requirements specified by this field are not met at
                                   scheduling time, the pod will not be scheduled onto the node.
                                   If the affinity requirements specified by this field cease to be met
-                                  at some point during pod execution (e.g. due to an update), the system
-                                  may or may not try to eventually evict the pod from its node.
+                                  at some point during pod execution (e.g.
                                 properties:
                                   nodeSelectorTerms:
                                     description: Required. A list of node selector
@@ -762,9 +787,7 @@ spec:
                                                 description: |-
                                                   An array of string values. If the operator is In or NotIn,
                                                   the values array must be non-empty. If the operator is Exists or DoesNotExist,
-                                                  the values array must be empty. If the operator is Gt or Lt, the values
-                                                  array must have a single element, which will be interpreted as an integer.
-                                                  This array is replaced during a strategic merge patch.
+                                                  the values array must be empty.
                                                 items:
                                                   type: string
                                                 type: array
@@ -796,9 +819,7 @@ spec:
                                                 description: |-
                                                   An array of string values. If the operator is In or NotIn,
                                                   the values array must be non-empty. If the operator is Exists or DoesNotExist,
-                                                  the values array must be empty. If the operator is Gt or Lt, the values
-                                                  array must have a single element, which will be interpreted as an integer.
-                                                  This array is replaced during a strategic merge patch.
+                                                  the values array must be empty.
                                                 items:
                                                   type: string
                                                 type: array
@@ -827,13 +848,7 @@ spec:
                                 description: |-
                                   The scheduler will prefer to schedule pods to nodes that satisfy
                                   the affinity expressions specified by this field, but it may choose
-                                  a node that violates one or more of the expressions. The node that is
-                                  most preferred is the one with the greatest sum of weights, i.e.
-                                  for each node that meets all of the scheduling requirements (resource
-                                  request, requiredDuringScheduling affinity expressions, etc.),
-                                  compute a sum by iterating through the elements of this field and adding
-                                  "weight" to the sum if the node has pods which matches the corresponding podAffinityTerm; the
-                                  node(s) with the highest sum are the most preferred.
+                                  a node that violates one or more of the expressions.
                                 items:
                                   description: The weights of all of the matched WeightedPodAffinityTerm
                                     fields are added per-node to find the most preferred
@@ -896,13 +911,7 @@ spec:
                                         matchLabelKeys:
                                           description: |-
                                             MatchLabelKeys is a set of pod label keys to select which pods will
-                                            be taken into consideration. The keys are used to lookup values from the
-                                            incoming pod labels, those key-value labels are merged with `labelSelector` as `key in (value)`
-                                            to select the group of existing pods which pods will be taken into consideration
-                                            for the incoming pod's pod (anti) affinity. Keys that don't exist in the incoming
-                                            pod labels will be ignored. The default value is empty.
-                                            The same key is forbidden to exist in both matchLabelKeys and labelSelector.
-                                            Also, matchLabelKeys cannot be set when labelSelector isn't set.
+                                            be taken into consideration.
                                           items:
                                             type: string
                                           type: array
@@ -910,13 +919,7 @@ spec:
                                         mismatchLabelKeys:
                                           description: |-
                                             MismatchLabelKeys is a set of pod label keys to select which pods will
-                                            be taken into consideration. The keys are used to lookup values from the
-                                            incoming pod labels, those key-value labels are merged with `labelSelector` as `key notin (value)`
-                                            to select the group of existing pods which pods will be taken into consideration
-                                            for the incoming pod's pod (anti) affinity. Keys that don't exist in the incoming
-                                            pod labels will be ignored. The default value is empty.
-                                            The same key is forbidden to exist in both mismatchLabelKeys and labelSelector.
-                                            Also, mismatchLabelKeys cannot be set when labelSelector isn't set.
+                                            be taken into consideration.
                                           items:
                                             type: string
                                           type: array
@@ -926,8 +929,6 @@ spec:
                                             A label query over the set of namespaces that the term applies to.
                                             The term is applied to the union of the namespaces selected by this field
                                             and the ones listed in the namespaces field.
-                                            null selector and null or empty namespaces list means "this pod's namespace".
-                                            An empty selector ({}) matches all namespaces.
                                           properties:
                                             matchExpressions:
                                               description: matchExpressions is a list
@@ -979,7 +980,6 @@ spec:
                                             namespaces specifies a static list of namespace names that the term applies to.
                                             The term is applied to the union of the namespaces listed in this field
                                             and the ones selected by namespaceSelector.
-                                            null or empty namespaces list and null namespaceSelector means "this pod's namespace".
                                           items:
                                             type: string
                                           type: array
@@ -988,9 +988,7 @@ spec:
                                           description: |-
                                             This pod should be co-located (affinity) or not co-located (anti-affinity) with the pods matching
                                             the labelSelector in the specified namespaces, where co-located is defined as running on a node
-                                            whose value of the label with key topologyKey matches that of any node on which any of the
-                                            selected pods is running.
-                                            Empty topologyKey is not allowed.
+                                            whose value of the label with key topologyKey matches that of...
                                           type: string
                                       required:
                                       - topologyKey
@@ -1012,18 +1010,14 @@ spec:
                                   If the affinity requirements specified by this field are not met at
                                   scheduling time, the pod will not be scheduled onto the node.
                                   If the affinity requirements specified by this field cease to be met
-                                  at some point during pod execution (e.g. due to a pod label update), the
-                                  system may or may not try to eventually evict the pod from its node.
-                                  When there are multiple elements, the lists of nodes corresponding to each
-                                  podAffinityTerm are intersected, i.e. all terms must be satisfied.
+                                  at some point during pod execution (e.g.
                                 items:
                                   description: |-
                                     Defines a set of pods (namely those matching the labelSelector
                                     relative to the given namespace(s)) that this pod should be
                                     co-located (affinity) or not co-located (anti-affinity) with,
                                     where co-located is defined as running on a node whose value of
-                                    the label with key <topologyKey> matches that of any node on which
-                                    a pod of the set of pods is running
+                                    the...
                                   properties:
                                     labelSelector:
                                       description: |-
@@ -1077,13 +1071,7 @@ spec:
                                     matchLabelKeys:
                                       description: |-
                                         MatchLabelKeys is a set of pod label keys to select which pods will
-                                        be taken into consideration. The keys are used to lookup values from the
-                                        incoming pod labels, those key-value labels are merged with `labelSelector` as `key in (value)`
-                                        to select the group of existing pods which pods will be taken into consideration
-                                        for the incoming pod's pod (anti) affinity. Keys that don't exist in the incoming
-                                        pod labels will be ignored. The default value is empty.
-                                        The same key is forbidden to exist in both matchLabelKeys and labelSelector.
-                                        Also, matchLabelKeys cannot be set when labelSelector isn't set.
+                                        be taken into consideration.
                                       items:
                                         type: string
                                       type: array
@@ -1091,13 +1079,7 @@ spec:
                                     mismatchLabelKeys:
                                       description: |-
                                         MismatchLabelKeys is a set of pod label keys to select which pods will
-                                        be taken into consideration. The keys are used to lookup values from the
-                                        incoming pod labels, those key-value labels are merged with `labelSelector` as `key notin (value)`
-                                        to select the group of existing pods which pods will be taken into consideration
-                                        for the incoming pod's pod (anti) affinity. Keys that don't exist in the incoming
-                                        pod labels will be ignored. The default value is empty.
-                                        The same key is forbidden to exist in both mismatchLabelKeys and labelSelector.
-                                        Also, mismatchLabelKeys cannot be set when labelSelector isn't set.
+                                        be taken into consideration.
                                       items:
                                         type: string
                                       type: array
@@ -1107,8 +1089,6 @@ spec:
                                         A label query over the set of namespaces that the term applies to.
                                         The term is applied to the union of the namespaces selected by this field
                                         and the ones listed in the namespaces field.
-                                        null selector and null or empty namespaces list means "this pod's namespace".
-                                        An empty selector ({}) matches all namespaces.
                                       properties:
                                         matchExpressions:
                                           description: matchExpressions is a list
@@ -1159,7 +1139,6 @@ spec:
                                         namespaces specifies a static list of namespace names that the term applies to.
                                         The term is applied to the union of the namespaces listed in this field
                                         and the ones selected by namespaceSelector.
-                                        null or empty namespaces list and null namespaceSelector means "this pod's namespace".
                                       items:
                                         type: string
                                       type: array
@@ -1168,9 +1147,7 @@ spec:
                                       description: |-
                                         This pod should be co-located (affinity) or not co-located (anti-affinity) with the pods matching
                                         the labelSelector in the specified namespaces, where co-located is defined as running on a node
-                                        whose value of the label with key topologyKey matches that of any node on which any of the
-                                        selected pods is running.
-                                        Empty topologyKey is not allowed.
+                                        whose value of the label with key topologyKey matches that of...
                                       type: string
                                   required:
                                   - topologyKey
@@ -1187,13 +1164,7 @@ spec:
                                 description: |-
                                   The scheduler will prefer to schedule pods to nodes that satisfy
                                   the anti-affinity expressions specified by this field, but it may choose
-                                  a node that violates one or more of the expressions. The node that is
-                                  most preferred is the one with the greatest sum of weights, i.e.
-                                  for each node that meets all of the scheduling requirements (resource
-                                  request, requiredDuringScheduling anti-affinity expressions, etc.),
-                                  compute a sum by iterating through the elements of this field and subtracting
-                                  "weight" from the sum if the node has pods which matches the corresponding podAffinityTerm; the
-                                  node(s) with the highest sum are the most preferred.
+                                  a node that violates one or more of the expressions.
                                 items:
                                   description: The weights of all of the matched WeightedPodAffinityTerm
                                     fields are added per-node to find the most preferred
@@ -1256,13 +1227,7 @@ spec:
                                         matchLabelKeys:
                                           description: |-
                                             MatchLabelKeys is a set of pod label keys to select which pods will
-                                            be taken into consideration. The keys are used to lookup values from the
-                                            incoming pod labels, those key-value labels are merged with `labelSelector` as `key in (value)`
-                                            to select the group of existing pods which pods will be taken into consideration
-                                            for the incoming pod's pod (anti) affinity. Keys that don't exist in the incoming
-                                            pod labels will be ignored. The default value is empty.
-                                            The same key is forbidden to exist in both matchLabelKeys and labelSelector.
-                                            Also, matchLabelKeys cannot be set when labelSelector isn't set.
+                                            be taken into consideration.
                                           items:
                                             type: string
                                           type: array
@@ -1270,13 +1235,7 @@ spec:
                                         mismatchLabelKeys:
                                           description: |-
                                             MismatchLabelKeys is a set of pod label keys to select which pods will
-                                            be taken into consideration. The keys are used to lookup values from the
-                                            incoming pod labels, those key-value labels are merged with `labelSelector` as `key notin (value)`
-                                            to select the group of existing pods which pods will be taken into consideration
-                                            for the incoming pod's pod (anti) affinity. Keys that don't exist in the incoming
-                                            pod labels will be ignored. The default value is empty.
-                                            The same key is forbidden to exist in both mismatchLabelKeys and labelSelector.
-                                            Also, mismatchLabelKeys cannot be set when labelSelector isn't set.
+                                            be taken into consideration.
                                           items:
                                             type: string
                                           type: array
@@ -1286,8 +1245,6 @@ spec:
                                             A label query over the set of namespaces that the term applies to.
                                             The term is applied to the union of the namespaces selected by this field
                                             and the ones listed in the namespaces field.
-                                            null selector and null or empty namespaces list means "this pod's namespace".
-                                            An empty selector ({}) matches all namespaces.
                                           properties:
                                             matchExpressions:
                                               description: matchExpressions is a list
@@ -1339,7 +1296,6 @@ spec:
                                             namespaces specifies a static list of namespace names that the term applies to.
                                             The term is applied to the union of the namespaces listed in this field
                                             and the ones selected by namespaceSelector.
-                                            null or empty namespaces list and null namespaceSelector means "this pod's namespace".
                                           items:
                                             type: string
                                           type: array
@@ -1348,9 +1304,7 @@ spec:
                                           description: |-
                                             This pod should be co-located (affinity) or not co-located (anti-affinity) with the pods matching
                                             the labelSelector in the specified namespaces, where co-located is defined as running on a node
-                                            whose value of the label with key topologyKey matches that of any node on which any of the
-                                            selected pods is running.
-                                            Empty topologyKey is not allowed.
+                                            whose value of the label with key topologyKey matches that of...
                                           type: string
                                       required:
                                       - topologyKey
@@ -1372,18 +1326,14 @@ spec:
                                   If the anti-affinity requirements specified by this field are not met at
                                   scheduling time, the pod will not be scheduled onto the node.
                                   If the anti-affinity requirements specified by this field cease to be met
-                                  at some point during pod execution (e.g. due to a pod label update), the
-                                  system may or may not try to eventually evict the pod from its node.
-                                  When there are multiple elements, the lists of nodes corresponding to each
-                                  podAffinityTerm are intersected, i.e. all terms must be satisfied.
+                                  at some point during pod execution (e.g.
                                 items:
                                   description: |-
                                     Defines a set of pods (namely those matching the labelSelector
                                     relative to the given namespace(s)) that this pod should be
                                     co-located (affinity) or not co-located (anti-affinity) with,
                                     where co-located is defined as running on a node whose value of
-                                    the label with key <topologyKey> matches that of any node on which
-                                    a pod of the set of pods is running
+                                    the...
                                   properties:
                                     labelSelector:
                                       description: |-
@@ -1437,13 +1387,7 @@ spec:
                                     matchLabelKeys:
                                       description: |-
                                         MatchLabelKeys is a set of pod label keys to select which pods will
-                                        be taken into consideration. The keys are used to lookup values from the
-                                        incoming pod labels, those key-value labels are merged with `labelSelector` as `key in (value)`
-                                        to select the group of existing pods which pods will be taken into consideration
-                                        for the incoming pod's pod (anti) affinity. Keys that don't exist in the incoming
-                                        pod labels will be ignored. The default value is empty.
-                                        The same key is forbidden to exist in both matchLabelKeys and labelSelector.
-                                        Also, matchLabelKeys cannot be set when labelSelector isn't set.
+                                        be taken into consideration.
                                       items:
                                         type: string
                                       type: array
@@ -1451,13 +1395,7 @@ spec:
                                     mismatchLabelKeys:
                                       description: |-
                                         MismatchLabelKeys is a set of pod label keys to select which pods will
-                                        be taken into consideration. The keys are used to lookup values from the
-                                        incoming pod labels, those key-value labels are merged with `labelSelector` as `key notin (value)`
-                                        to select the group of existing pods which pods will be taken into consideration
-                                        for the incoming pod's pod (anti) affinity. Keys that don't exist in the incoming
-                                        pod labels will be ignored. The default value is empty.
-                                        The same key is forbidden to exist in both mismatchLabelKeys and labelSelector.
-                                        Also, mismatchLabelKeys cannot be set when labelSelector isn't set.
+                                        be taken into consideration.
                                       items:
                                         type: string
                                       type: array
@@ -1467,8 +1405,6 @@ spec:
                                         A label query over the set of namespaces that the term applies to.
                                         The term is applied to the union of the namespaces selected by this field
                                         and the ones listed in the namespaces field.
-                                        null selector and null or empty namespaces list means "this pod's namespace".
-                                        An empty selector ({}) matches all namespaces.
                                       properties:
                                         matchExpressions:
                                           description: matchExpressions is a list
@@ -1519,7 +1455,6 @@ spec:
                                         namespaces specifies a static list of namespace names that the term applies to.
                                         The term is applied to the union of the namespaces listed in this field
                                         and the ones selected by namespaceSelector.
-                                        null or empty namespaces list and null namespaceSelector means "this pod's namespace".
                                       items:
                                         type: string
                                       type: array
@@ -1528,9 +1463,7 @@ spec:
                                       description: |-
                                         This pod should be co-located (affinity) or not co-located (anti-affinity) with the pods matching
                                         the labelSelector in the specified namespaces, where co-located is defined as running on a node
-                                        whose value of the label with key topologyKey matches that of any node on which any of the
-                                        selected pods is running.
-                                        Empty topologyKey is not allowed.
+                                        whose value of the label with key topologyKey matches that of...
                                       type: string
                                   required:
                                   - topologyKey
@@ -1588,7 +1521,7 @@ spec:
                                               This field is effectively required, but due to backwards compatibility is
                                               allowed to be empty. Instances of this type with an empty value here are
                                               almost certainly wrong.
-                                              More info: https://kubernetes.io/docs/concepts/overview/working-with-objects/names/#names
+                                              More info: https://kubernetes.
                                             type: string
                                           optional:
                                             description: Specify whether the ConfigMap
@@ -1625,7 +1558,6 @@ spec:
                                             description: |-
                                               The key within the env file. An invalid key will prevent the pod from starting.
                                               The keys defined within a source may consist of any printable ASCII characters except '='.
-                                              During Alpha stage of the EnvFiles feature gate, the key size is limited to 128 characters.
                                             type: string
                                           optional:
                                             default: false
@@ -1634,9 +1566,6 @@ spec:
                                               does not exist, then the env var is not published.
                                               If optional is set to true and the specified key does not exist,
                                               the environment variable will not be set in the Pod's containers.
-
-                                              If optional is set to false and the specified key does not exist,
-                                              an error will be returned during Pod creation.
                                             type: boolean
                                           path:
                                             description: |-
@@ -1694,7 +1623,7 @@ spec:
                                               This field is effectively required, but due to backwards compatibility is
                                               allowed to be empty. Instances of this type with an empty value here are
                                               almost certainly wrong.
-                                              More info: https://kubernetes.io/docs/concepts/overview/working-with-objects/names/#names
+                                              More info: https://kubernetes.
                                             type: string
                                           optional:
                                             description: Specify whether the Secret
@@ -1728,7 +1657,7 @@ spec:
                                           This field is effectively required, but due to backwards compatibility is
                                           allowed to be empty. Instances of this type with an empty value here are
                                           almost certainly wrong.
-                                          More info: https://kubernetes.io/docs/concepts/overview/working-with-objects/names/#names
+                                          More info: https://kubernetes.
                                         type: string
                                       optional:
                                         description: Specify whether the ConfigMap
@@ -1751,7 +1680,7 @@ spec:
                                           This field is effectively required, but due to backwards compatibility is
                                           allowed to be empty. Instances of this type with an empty value here are
                                           almost certainly wrong.
-                                          More info: https://kubernetes.io/docs/concepts/overview/working-with-objects/names/#names
+                                          More info: https://kubernetes.
                                         type: string
                                       optional:
                                         description: Specify whether the Secret must
@@ -1770,15 +1699,14 @@ spec:
                             lifecycle:
                               description: |-
                                 Lifecycle describes actions that the management system should take in response to container lifecycle
-                                events. For the PostStart and PreStop lifecycle handlers, management of the container blocks
-                                until the action is complete, unless the container process fails, in which case the handler is aborted.
+                                events.
                               properties:
                                 postStart:
                                   description: |-
                                     PostStart is called immediately after a container is created. If the handler fails,
                                     the container is terminated and restarted according to its restart policy.
                                     Other management of the container blocks until the hook completes.
-                                    More info: https://kubernetes.io/docs/concepts/containers/container-lifecycle-hooks/#container-hooks
+                                    More info: https://kubernetes.
                                   properties:
                                     exec:
                                       description: Exec specifies a command to execute
@@ -1787,10 +1715,7 @@ spec:
                                         command:
                                           description: |-
                                             Command is the command line to execute inside the container, the working directory for the
-                                            command  is root ('/') in the container's filesystem. The command is simply exec'd, it is
-                                            not run inside a shell, so traditional shell instructions ('|', etc) won't work. To use
-                                            a shell, you need to explicitly call out to that shell.
-                                            Exit status of 0 is treated as live/healthy and non-zero is unhealthy.
+                                            command  is root ('/') in the container's filesystem.
                                           items:
                                             type: string
                                           type: array
@@ -1887,12 +1812,7 @@ spec:
                                     PreStop is called immediately before a container is terminated due to an
                                     API request or management event such as liveness/startup probe failure,
                                     preemption, resource contention, etc. The handler is not called if the
-                                    container crashes or exits. The Pod's termination grace period countdown begins before the
-                                    PreStop hook is executed. Regardless of the outcome of the handler, the
-                                    container will eventually terminate within the Pod's termination grace
-                                    period (unless delayed by finalizers). Other management of the container blocks until the hook completes
-                                    or until the termination grace period is reached.
-                                    More info: https://kubernetes.io/docs/concepts/containers/container-lifecycle-hooks/#container-hooks
+                                    container crashes or exits.
                                   properties:
                                     exec:
                                       description: Exec specifies a command to execute
@@ -1901,10 +1821,7 @@ spec:
                                         command:
                                           description: |-
                                             Command is the command line to execute inside the container, the working directory for the
-                                            command  is root ('/') in the container's filesystem. The command is simply exec'd, it is
-                                            not run inside a shell, so traditional shell instructions ('|', etc) won't work. To use
-                                            a shell, you need to explicitly call out to that shell.
-                                            Exit status of 0 is treated as live/healthy and non-zero is unhealthy.
+                                            command  is root ('/') in the container's filesystem.
                                           items:
                                             type: string
                                           type: array
@@ -2015,10 +1932,7 @@ spec:
                                     command:
                                       description: |-
                                         Command is the command line to execute inside the container, the working directory for the
-                                        command  is root ('/') in the container's filesystem. The command is simply exec'd, it is
-                                        not run inside a shell, so traditional shell instructions ('|', etc) won't work. To use
-                                        a shell, you need to explicitly call out to that shell.
-                                        Exit status of 0 is treated as live/healthy and non-zero is unhealthy.
+                                        command  is root ('/') in the container's filesystem.
                                       items:
                                         type: string
                                       type: array
@@ -2138,17 +2052,8 @@ spec:
                                   - port
                                   type: object
                                 terminationGracePeriodSeconds:
-                                  description: |-
-                                    Optional duration in seconds the pod needs to terminate gracefully upon probe failure.
-                                    The grace period is the duration in seconds after the processes running in the pod are sent
-                                    a termination signal and the time when the processes are forcibly halted with a kill signal.
-                                    Set this value longer than the expected cleanup time for your process.
-                                    If this value is nil, the pod's terminationGracePeriodSeconds will be used. Otherwise, this
-                                    value overrides the value provided by the pod spec.
-                                    Value must be non-negative integer. The value zero indicates stop immediately via
-                                    the kill signal (no opportunity to shut down).
-                                    This is a beta field and requires enabling ProbeTerminationGracePeriod feature gate.
-                                    Minimum value is 1. spec.terminationGracePeriodSeconds is used if unset.
+                                  description: Optional duration in seconds the pod
+                                    needs to terminate gracefully upon probe failure.
                                   format: int64
                                   type: integer
                                 timeoutSeconds:
@@ -2213,10 +2118,7 @@ spec:
                                     command:
                                       description: |-
                                         Command is the command line to execute inside the container, the working directory for the
-                                        command  is root ('/') in the container's filesystem. The command is simply exec'd, it is
-                                        not run inside a shell, so traditional shell instructions ('|', etc) won't work. To use
-                                        a shell, you need to explicitly call out to that shell.
-                                        Exit status of 0 is treated as live/healthy and non-zero is unhealthy.
+                                        command  is root ('/') in the container's filesystem.
                                       items:
                                         type: string
                                       type: array
@@ -2336,17 +2238,8 @@ spec:
                                   - port
                                   type: object
                                 terminationGracePeriodSeconds:
-                                  description: |-
-                                    Optional duration in seconds the pod needs to terminate gracefully upon probe failure.
-                                    The grace period is the duration in seconds after the processes running in the pod are sent
-                                    a termination signal and the time when the processes are forcibly halted with a kill signal.
-                                    Set this value longer than the expected cleanup time for your process.
-                                    If this value is nil, the pod's terminationGracePeriodSeconds will be used. Otherwise, this
-                                    value overrides the value provided by the pod spec.
-                                    Value must be non-negative integer. The value zero indicates stop immediately via
-                                    the kill signal (no opportunity to shut down).
-                                    This is a beta field and requires enabling ProbeTerminationGracePeriod feature gate.
-                                    Minimum value is 1. spec.terminationGracePeriodSeconds is used if unset.
+                                  description: Optional duration in seconds the pod
+                                    needs to terminate gracefully upon probe failure.
                                   format: int64
                                   type: integer
                                 timeoutSeconds:
@@ -2415,7 +2308,6 @@ spec:
                                     Requests describes the minimum amount of compute resources required.
                                     If Requests is omitted for a container, it defaults to Limits if that is explicitly specified,
                                     otherwise to an implementation-defined value. Requests cannot exceed Limits.
-                                    More info: https://kubernetes.io/docs/concepts/configuration/manage-resources-containers/
                                   type: object
                               type: object
                             restartPolicy:
@@ -2434,10 +2326,6 @@ spec:
                                     AllowPrivilegeEscalation controls whether a process can gain more
                                     privileges than its parent process. This bool directly controls if
                                     the no_new_privs flag will be set on the container process.
-                                    AllowPrivilegeEscalation is true always when the container is:
-                                    1) run as Privileged
-                                    2) has CAP_SYS_ADMIN
-                                    Note that this field cannot be set when spec.os.name is windows.
                                   type: boolean
                                 appArmorProfile:
                                   description: |-
@@ -2512,7 +2400,6 @@ spec:
                                     Uses runtime default if unset.
                                     May also be set in PodSecurityContext.  If set in both SecurityContext and
                                     PodSecurityContext, the value specified in SecurityContext takes precedence.
-                                    Note that this field cannot be set when spec.os.name is windows.
                                   format: int64
                                   type: integer
                                 runAsNonRoot:
@@ -2520,26 +2407,19 @@ spec:
                                     Indicates that the container must run as a non-root user.
                                     If true, the Kubelet will validate the image at runtime to ensure that it
                                     does not run as UID 0 (root) and fail to start the container if it does.
-                                    If unset or false, no such validation will be performed.
-                                    May also be set in PodSecurityContext.  If set in both SecurityContext and
-                                    PodSecurityContext, the value specified in SecurityContext takes precedence.
                                   type: boolean
                                 runAsUser:
                                   description: |-
                                     The UID to run the entrypoint of the container process.
                                     Defaults to user specified in image metadata if unspecified.
-                                    May also be set in PodSecurityContext.  If set in both SecurityContext and
-                                    PodSecurityContext, the value specified in SecurityContext takes precedence.
-                                    Note that this field cannot be set when spec.os.name is windows.
+                                    May also be set in PodSecurityContext.
                                   format: int64
                                   type: integer
                                 seLinuxOptions:
                                   description: |-
                                     The SELinux context to be applied to the container.
                                     If unspecified, the container runtime will allocate a random SELinux context for each
-                                    container.  May also be set in PodSecurityContext.  If set in both SecurityContext and
-                                    PodSecurityContext, the value specified in SecurityContext takes precedence.
-                                    Note that this field cannot be set when spec.os.name is windows.
+                                    container.  May also be set in PodSecurityContext.
                                   properties:
                                     level:
                                       description: Level is SELinux level label that
@@ -2570,7 +2450,6 @@ spec:
                                         localhostProfile indicates a profile defined in a file on the node should be used.
                                         The profile must be preconfigured on the node to work.
                                         Must be a descending path, relative to the kubelet's configured seccomp profile location.
-                                        Must be set if type is "Localhost". Must NOT be set for any other type.
                                       type: string
                                     type:
                                       description: |-
@@ -2579,7 +2458,6 @@ spec:
 
                                         Localhost - a profile defined in a file on the node should be used.
                                         RuntimeDefault - the container runtime default profile should be used.
-                                        Unconfined - no profile should be applied.
                                       type: string
                                   required:
                                   - type
@@ -2589,7 +2467,6 @@ spec:
                                     The Windows specific settings applied to all containers.
                                     If unspecified, the options from the PodSecurityContext will be used.
                                     If set in both SecurityContext and PodSecurityContext, the value specified in SecurityContext takes precedence.
-                                    Note that this field cannot be set when spec.os.name is linux.
                                   properties:
                                     gmsaCredentialSpec:
                                       description: |-
@@ -2606,14 +2483,12 @@ spec:
                                         HostProcess determines if a container should be run as a 'Host Process' container.
                                         All of a Pod's containers must have the same effective HostProcess value
                                         (it is not allowed to have a mix of HostProcess containers and non-HostProcess containers).
-                                        In addition, if HostProcess is true then HostNetwork must also be set to true.
                                       type: boolean
                                     runAsUserName:
                                       description: |-
                                         The UserName in Windows to run the entrypoint of the container process.
                                         Defaults to the user specified in image metadata if unspecified.
-                                        May also be set in PodSecurityContext. If set in both SecurityContext and
-                                        PodSecurityContext, the value specified in SecurityContext takes precedence.
+                                        May also be set in PodSecurityContext.
                                       type: string
                                   type: object
                               type: object
@@ -2629,10 +2504,7 @@ spec:
                                     command:
                                       description: |-
                                         Command is the command line to execute inside the container, the working directory for the
-                                        command  is root ('/') in the container's filesystem. The command is simply exec'd, it is
-                                        not run inside a shell, so traditional shell instructions ('|', etc) won't work. To use
-                                        a shell, you need to explicitly call out to that shell.
-                                        Exit status of 0 is treated as live/healthy and non-zero is unhealthy.
+                                        command  is root ('/') in the container's filesystem.
                                       items:
                                         type: string
                                       type: array
@@ -2752,17 +2624,8 @@ spec:
                                   - port
                                   type: object
                                 terminationGracePeriodSeconds:
-                                  description: |-
-                                    Optional duration in seconds the pod needs to terminate gracefully upon probe failure.
-                                    The grace period is the duration in seconds after the processes running in the pod are sent
-                                    a termination signal and the time when the processes are forcibly halted with a kill signal.
-                                    Set this value longer than the expected cleanup time for your process.
-                                    If this value is nil, the pod's terminationGracePeriodSeconds will be used. Otherwise, this
-                                    value overrides the value provided by the pod spec.
-                                    Value must be non-negative integer. The value zero indicates stop immediately via
-                                    the kill signal (no opportunity to shut down).
-                                    This is a beta field and requires enabling ProbeTerminationGracePeriod feature gate.
-                                    Minimum value is 1. spec.terminationGracePeriodSeconds is used if unset.
+                                  description: Optional duration in seconds the pod
+                                    needs to terminate gracefully upon probe failure.
                                   format: int64
                                   type: integer
                                 timeoutSeconds:
@@ -2789,8 +2652,6 @@ spec:
                                       to container and the other way around.
                                       When not set, MountPropagationNone is used.
                                       This field is beta in 1.10.
-                                      When RecursiveReadOnly is set to IfPossible or to Enabled, MountPropagation must be None or unspecified
-                                      (which defaults to None).
                                     type: string
                                   name:
                                     description: This must match the Name of a Volume.
@@ -2806,18 +2667,6 @@ spec:
                                       recursively.
 
                                       If ReadOnly is false, this field has no meaning and must be unspecified.
-
-                                      If ReadOnly is true, and this field is set to Disabled, the mount is not made
-                                      recursively read-only.  If this field is set to IfPossible, the mount is made
-                                      recursively read-only, if it is supported by the container runtime.  If this
-                                      field is set to Enabled, the mount is made recursively read-only if it is
-                                      supported by the container runtime, otherwise the pod will not be started and
-                                      an error will be generated to indicate the reason.
-
-                                      If this field is set to IfPossible or Enabled, MountPropagation must be set to
-                                      None (or be unspecified, which defaults to None).
-
-                                      If this field is not specified, it is treated as an equivalent of Disabled.
                                     type: string
                                   subPath:
                                     description: |-
@@ -2829,7 +2678,6 @@ spec:
                                       Expanded path within the volume from which the container's volume should be mounted.
                                       Behaves similarly to SubPath but environment variable references $(VAR_NAME) are expanded using the container's environment.
                                       Defaults to "" (volume's root).
-                                      SubPathExpr and SubPath are mutually exclusive.
                                     type: string
                                 required:
                                 - mountPath
@@ -2935,7 +2783,7 @@ spec:
                                 This field is effectively required, but due to backwards compatibility is
                                 allowed to be empty. Instances of this type with an empty value here are
                                 almost certainly wrong.
-                                More info: https://kubernetes.io/docs/concepts/overview/working-with-objects/names/#names
+                                More info: https://kubernetes.
                               type: string
                           type: object
                           x-kubernetes-map-type: atomic
@@ -2985,7 +2833,7 @@ spec:
                                               This field is effectively required, but due to backwards compatibility is
                                               allowed to be empty. Instances of this type with an empty value here are
                                               almost certainly wrong.
-                                              More info: https://kubernetes.io/docs/concepts/overview/working-with-objects/names/#names
+                                              More info: https://kubernetes.
                                             type: string
                                           optional:
                                             description: Specify whether the ConfigMap
@@ -3022,7 +2870,6 @@ spec:
                                             description: |-
                                               The key within the env file. An invalid key will prevent the pod from starting.
                                               The keys defined within a source may consist of any printable ASCII characters except '='.
-                                              During Alpha stage of the EnvFiles feature gate, the key size is limited to 128 characters.
                                             type: string
                                           optional:
                                             default: false
@@ -3031,9 +2878,6 @@ spec:
                                               does not exist, then the env var is not published.
                                               If optional is set to true and the specified key does not exist,
                                               the environment variable will not be set in the Pod's containers.
-
-                                              If optional is set to false and the specified key does not exist,
-                                              an error will be returned during Pod creation.
                                             type: boolean
                                           path:
                                             description: |-
@@ -3091,7 +2935,7 @@ spec:
                                               This field is effectively required, but due to backwards compatibility is
                                               allowed to be empty. Instances of this type with an empty value here are
                                               almost certainly wrong.
-                                              More info: https://kubernetes.io/docs/concepts/overview/working-with-objects/names/#names
+                                              More info: https://kubernetes.
                                             type: string
                                           optional:
                                             description: Specify whether the Secret
@@ -3125,7 +2969,7 @@ spec:
                                           This field is effectively required, but due to backwards compatibility is
                                           allowed to be empty. Instances of this type with an empty value here are
                                           almost certainly wrong.
-                                          More info: https://kubernetes.io/docs/concepts/overview/working-with-objects/names/#names
+                                          More info: https://kubernetes.
                                         type: string
                                       optional:
                                         description: Specify whether the ConfigMap
@@ -3148,7 +2992,7 @@ spec:
                                           This field is effectively required, but due to backwards compatibility is
                                           allowed to be empty. Instances of this type with an empty value here are
                                           almost certainly wrong.
-                                          More info: https://kubernetes.io/docs/concepts/overview/working-with-objects/names/#names
+                                          More info: https://kubernetes.
                                         type: string
                                       optional:
                                         description: Specify whether the Secret must
@@ -3167,15 +3011,14 @@ spec:
                             lifecycle:
                               description: |-
                                 Lifecycle describes actions that the management system should take in response to container lifecycle
-                                events. For the PostStart and PreStop lifecycle handlers, management of the container blocks
-                                until the action is complete, unless the container process fails, in which case the handler is aborted.
+                                events.
                               properties:
                                 postStart:
                                   description: |-
                                     PostStart is called immediately after a container is created. If the handler fails,
                                     the container is terminated and restarted according to its restart policy.
                                     Other management of the container blocks until the hook completes.
-                                    More info: https://kubernetes.io/docs/concepts/containers/container-lifecycle-hooks/#container-hooks
+                                    More info: https://kubernetes.
                                   properties:
                                     exec:
                                       description: Exec specifies a command to execute
@@ -3184,10 +3027,7 @@ spec:
                                         command:
                                           description: |-
                                             Command is the command line to execute inside the container, the working directory for the
-                                            command  is root ('/') in the container's filesystem. The command is simply exec'd, it is
-                                            not run inside a shell, so traditional shell instructions ('|', etc) won't work. To use
-                                            a shell, you need to explicitly call out to that shell.
-                                            Exit status of 0 is treated as live/healthy and non-zero is unhealthy.
+                                            command  is root ('/') in the container's filesystem.
                                           items:
                                             type: string
                                           type: array
@@ -3284,12 +3124,7 @@ spec:
                                     PreStop is called immediately before a container is terminated due to an
                                     API request or management event such as liveness/startup probe failure,
                                     preemption, resource contention, etc. The handler is not called if the
-                                    container crashes or exits. The Pod's termination grace period countdown begins before the
-                                    PreStop hook is executed. Regardless of the outcome of the handler, the
-                                    container will eventually terminate within the Pod's termination grace
-                                    period (unless delayed by finalizers). Other management of the container blocks until the hook completes
-                                    or until the termination grace period is reached.
-                                    More info: https://kubernetes.io/docs/concepts/containers/container-lifecycle-hooks/#container-hooks
+                                    container crashes or exits.
                                   properties:
                                     exec:
                                       description: Exec specifies a command to execute
@@ -3298,10 +3133,7 @@ spec:
                                         command:
                                           description: |-
                                             Command is the command line to execute inside the container, the working directory for the
-                                            command  is root ('/') in the container's filesystem. The command is simply exec'd, it is
-                                            not run inside a shell, so traditional shell instructions ('|', etc) won't work. To use
-                                            a shell, you need to explicitly call out to that shell.
-                                            Exit status of 0 is treated as live/healthy and non-zero is unhealthy.
+                                            command  is root ('/') in the container's filesystem.
                                           items:
                                             type: string
                                           type: array
@@ -3412,10 +3244,7 @@ spec:
                                     command:
                                       description: |-
                                         Command is the command line to execute inside the container, the working directory for the
-                                        command  is root ('/') in the container's filesystem. The command is simply exec'd, it is
-                                        not run inside a shell, so traditional shell instructions ('|', etc) won't work. To use
-                                        a shell, you need to explicitly call out to that shell.
-                                        Exit status of 0 is treated as live/healthy and non-zero is unhealthy.
+                                        command  is root ('/') in the container's filesystem.
                                       items:
                                         type: string
                                       type: array
@@ -3535,17 +3364,8 @@ spec:
                                   - port
                                   type: object
                                 terminationGracePeriodSeconds:
-                                  description: |-
-                                    Optional duration in seconds the pod needs to terminate gracefully upon probe failure.
-                                    The grace period is the duration in seconds after the processes running in the pod are sent
-                                    a termination signal and the time when the processes are forcibly halted with a kill signal.
-                                    Set this value longer than the expected cleanup time for your process.
-                                    If this value is nil, the pod's terminationGracePeriodSeconds will be used. Otherwise, this
-                                    value overrides the value provided by the pod spec.
-                                    Value must be non-negative integer. The value zero indicates stop immediately via
-                                    the kill signal (no opportunity to shut down).
-                                    This is a beta field and requires enabling ProbeTerminationGracePeriod feature gate.
-                                    Minimum value is 1. spec.terminationGracePeriodSeconds is used if unset.
+                                  description: Optional duration in seconds the pod
+                                    needs to terminate gracefully upon probe failure.
                                   format: int64
                                   type: integer
                                 timeoutSeconds:
@@ -3610,10 +3430,7 @@ spec:
                                     command:
                                       description: |-
                                         Command is the command line to execute inside the container, the working directory for the
-                                        command  is root ('/') in the container's filesystem. The command is simply exec'd, it is
-                                        not run inside a shell, so traditional shell instructions ('|', etc) won't work. To use
-                                        a shell, you need to explicitly call out to that shell.
-                                        Exit status of 0 is treated as live/healthy and non-zero is unhealthy.
+                                        command  is root ('/') in the container's filesystem.
                                       items:
                                         type: string
                                       type: array
@@ -3733,17 +3550,8 @@ spec:
                                   - port
                                   type: object
                                 terminationGracePeriodSeconds:
-                                  description: |-
-                                    Optional duration in seconds the pod needs to terminate gracefully upon probe failure.
-                                    The grace period is the duration in seconds after the processes running in the pod are sent
-                                    a termination signal and the time when the processes are forcibly halted with a kill signal.
-                                    Set this value longer than the expected cleanup time for your process.
-                                    If this value is nil, the pod's terminationGracePeriodSeconds will be used. Otherwise, this
-                                    value overrides the value provided by the pod spec.
-                                    Value must be non-negative integer. The value zero indicates stop immediately via
-                                    the kill signal (no opportunity to shut down).
-                                    This is a beta field and requires enabling ProbeTerminationGracePeriod feature gate.
-                                    Minimum value is 1. spec.terminationGracePeriodSeconds is used if unset.
+                                  description: Optional duration in seconds the pod
+                                    needs to terminate gracefully upon probe failure.
                                   format: int64
                                   type: integer
                                 timeoutSeconds:
@@ -3812,7 +3620,6 @@ spec:
                                     Requests describes the minimum amount of compute resources required.
                                     If Requests is omitted for a container, it defaults to Limits if that is explicitly specified,
                                     otherwise to an implementation-defined value. Requests cannot exceed Limits.
-                                    More info: https://kubernetes.io/docs/concepts/configuration/manage-resources-containers/
                                   type: object
                               type: object
                             restartPolicy:
@@ -3831,10 +3638,6 @@ spec:
                                     AllowPrivilegeEscalation controls whether a process can gain more
                                     privileges than its parent process. This bool directly controls if
                                     the no_new_privs flag will be set on the container process.
-                                    AllowPrivilegeEscalation is true always when the container is:
-                                    1) run as Privileged
-                                    2) has CAP_SYS_ADMIN
-                                    Note that this field cannot be set when spec.os.name is windows.
                                   type: boolean
                                 appArmorProfile:
                                   description: |-
@@ -3909,7 +3712,6 @@ spec:
                                     Uses runtime default if unset.
                                     May also be set in PodSecurityContext.  If set in both SecurityContext and
                                     PodSecurityContext, the value specified in SecurityContext takes precedence.
-                                    Note that this field cannot be set when spec.os.name is windows.
                                   format: int64
                                   type: integer
                                 runAsNonRoot:
@@ -3917,26 +3719,19 @@ spec:
                                     Indicates that the container must run as a non-root user.
                                     If true, the Kubelet will validate the image at runtime to ensure that it
                                     does not run as UID 0 (root) and fail to start the container if it does.
-                                    If unset or false, no such validation will be performed.
-                                    May also be set in PodSecurityContext.  If set in both SecurityContext and
-                                    PodSecurityContext, the value specified in SecurityContext takes precedence.
                                   type: boolean
                                 runAsUser:
                                   description: |-
                                     The UID to run the entrypoint of the container process.
                                     Defaults to user specified in image metadata if unspecified.
-                                    May also be set in PodSecurityContext.  If set in both SecurityContext and
-                                    PodSecurityContext, the value specified in SecurityContext takes precedence.
-                                    Note that this field cannot be set when spec.os.name is windows.
+                                    May also be set in PodSecurityContext.
                                   format: int64
                                   type: integer
                                 seLinuxOptions:
                                   description: |-
                                     The SELinux context to be applied to the container.
                                     If unspecified, the container runtime will allocate a random SELinux context for each
-                                    container.  May also be set in PodSecurityContext.  If set in both SecurityContext and
-                                    PodSecurityContext, the value specified in SecurityContext takes precedence.
-                                    Note that this field cannot be set when spec.os.name is windows.
+                                    container.  May also be set in PodSecurityContext.
                                   properties:
                                     level:
                                       description: Level is SELinux level label that
@@ -3967,7 +3762,6 @@ spec:
                                         localhostProfile indicates a profile defined in a file on the node should be used.
                                         The profile must be preconfigured on the node to work.
                                         Must be a descending path, relative to the kubelet's configured seccomp profile location.
-                                        Must be set if type is "Localhost". Must NOT be set for any other type.
                                       type: string
                                     type:
                                       description: |-
@@ -3976,7 +3770,6 @@ spec:
 
                                         Localhost - a profile defined in a file on the node should be used.
                                         RuntimeDefault - the container runtime default profile should be used.
-                                        Unconfined - no profile should be applied.
                                       type: string
                                   required:
                                   - type
@@ -3986,7 +3779,6 @@ spec:
                                     The Windows specific settings applied to all containers.
                                     If unspecified, the options from the PodSecurityContext will be used.
                                     If set in both SecurityContext and PodSecurityContext, the value specified in SecurityContext takes precedence.
-                                    Note that this field cannot be set when spec.os.name is linux.
                                   properties:
                                     gmsaCredentialSpec:
                                       description: |-
@@ -4003,14 +3795,12 @@ spec:
                                         HostProcess determines if a container should be run as a 'Host Process' container.
                                         All of a Pod's containers must have the same effective HostProcess value
                                         (it is not allowed to have a mix of HostProcess containers and non-HostProcess containers).
-                                        In addition, if HostProcess is true then HostNetwork must also be set to true.
                                       type: boolean
                                     runAsUserName:
                                       description: |-
                                         The UserName in Windows to run the entrypoint of the container process.
                                         Defaults to the user specified in image metadata if unspecified.
-                                        May also be set in PodSecurityContext. If set in both SecurityContext and
-                                        PodSecurityContext, the value specified in SecurityContext takes precedence.
+                                        May also be set in PodSecurityContext.
                                       type: string
                                   type: object
                               type: object
@@ -4026,10 +3816,7 @@ spec:
                                     command:
                                       description: |-
                                         Command is the command line to execute inside the container, the working directory for the
-                                        command  is root ('/') in the container's filesystem. The command is simply exec'd, it is
-                                        not run inside a shell, so traditional shell instructions ('|', etc) won't work. To use
-                                        a shell, you need to explicitly call out to that shell.
-                                        Exit status of 0 is treated as live/healthy and non-zero is unhealthy.
+                                        command  is root ('/') in the container's filesystem.
                                       items:
                                         type: string
                                       type: array
@@ -4149,17 +3936,8 @@ spec:
                                   - port
                                   type: object
                                 terminationGracePeriodSeconds:
-                                  description: |-
-                                    Optional duration in seconds the pod needs to terminate gracefully upon probe failure.
-                                    The grace period is the duration in seconds after the processes running in the pod are sent
-                                    a termination signal and the time when the processes are forcibly halted with a kill signal.
-                                    Set this value longer than the expected cleanup time for your process.
-                                    If this value is nil, the pod's terminationGracePeriodSeconds will be used. Otherwise, this
-                                    value overrides the value provided by the pod spec.
-                                    Value must be non-negative integer. The value zero indicates stop immediately via
-                                    the kill signal (no opportunity to shut down).
-                                    This is a beta field and requires enabling ProbeTerminationGracePeriod feature gate.
-                                    Minimum value is 1. spec.terminationGracePeriodSeconds is used if unset.
+                                  description: Optional duration in seconds the pod
+                                    needs to terminate gracefully upon probe failure.
                                   format: int64
                                   type: integer
                                 timeoutSeconds:
@@ -4186,8 +3964,6 @@ spec:
                                       to container and the other way around.
                                       When not set, MountPropagationNone is used.
                                       This field is beta in 1.10.
-                                      When RecursiveReadOnly is set to IfPossible or to Enabled, MountPropagation must be None or unspecified
-                                      (which defaults to None).
                                     type: string
                                   name:
                                     description: This must match the Name of a Volume.
@@ -4203,18 +3979,6 @@ spec:
                                       recursively.
 
                                       If ReadOnly is false, this field has no meaning and must be unspecified.
-
-                                      If ReadOnly is true, and this field is set to Disabled, the mount is not made
-                                      recursively read-only.  If this field is set to IfPossible, the mount is made
-                                      recursively read-only, if it is supported by the container runtime.  If this
-                                      field is set to Enabled, the mount is made recursively read-only if it is
-                                      supported by the container runtime, otherwise the pod will not be started and
-                                      an error will be generated to indicate the reason.
-
-                                      If this field is set to IfPossible or Enabled, MountPropagation must be set to
-                                      None (or be unspecified, which defaults to None).
-
-                                      If this field is not specified, it is treated as an equivalent of Disabled.
                                     type: string
                                   subPath:
                                     description: |-
@@ -4226,7 +3990,6 @@ spec:
                                       Expanded path within the volume from which the container's volume should be mounted.
                                       Behaves similarly to SubPath but environment variable references $(VAR_NAME) are expanded using the container's environment.
                                       Defaults to "" (volume's root).
-                                      SubPathExpr and SubPath are mutually exclusive.
                                     type: string
                                 required:
                                 - mountPath
@@ -4298,11 +4061,7 @@ spec:
                               to be owned by the pod:
 
                               1. The owning GID will be the FSGroup
-                              2. The setgid bit is set (new files created in the volume will be owned by FSGroup)
-                              3. The permission bits are OR'd with rw-rw----
-
-                              If unset, the Kubelet will not modify the ownership and permissions of any volume.
-                              Note that this field cannot be set when spec.os.name is windows.
+                              2.
                             format: int64
                             type: integer
                           fsGroupChangePolicy:
@@ -4310,10 +4069,6 @@ spec:
                               fsGroupChangePolicy defines behavior of changing ownership and permission of the volume
                               before being exposed inside Pod. This field will only apply to
                               volume types which support fsGroup based ownership(and permissions).
-                              It will have no effect on ephemeral volume types such as: secret, configmaps
-                              and emptydir.
-                              Valid values are "OnRootMismatch" and "Always". If not specified, "Always" is used.
-                              Note that this field cannot be set when spec.os.name is windows.
                             type: string
                           runAsGroup:
                             description: |-
@@ -4322,7 +4077,6 @@ spec:
                               May also be set in SecurityContext.  If set in both SecurityContext and
                               PodSecurityContext, the value specified in SecurityContext takes precedence
                               for that container.
-                              Note that this field cannot be set when spec.os.name is windows.
                             format: int64
                             type: integer
                           runAsNonRoot:
@@ -4330,18 +4084,12 @@ spec:
                               Indicates that the container must run as a non-root user.
                               If true, the Kubelet will validate the image at runtime to ensure that it
                               does not run as UID 0 (root) and fail to start the container if it does.
-                              If unset or false, no such validation will be performed.
-                              May also be set in SecurityContext.  If set in both SecurityContext and
-                              PodSecurityContext, the value specified in SecurityContext takes precedence.
                             type: boolean
                           runAsUser:
                             description: |-
                               The UID to run the entrypoint of the container process.
                               Defaults to user specified in image metadata if unspecified.
-                              May also be set in SecurityContext.  If set in both SecurityContext and
-                              PodSecurityContext, the value specified in SecurityContext takes precedence
-                              for that container.
-                              Note that this field cannot be set when spec.os.name is windows.
+                              May also be set in SecurityContext.
                             format: int64
                             type: integer
                           seLinuxChangePolicy:
@@ -4349,35 +4097,12 @@ spec:
                               seLinuxChangePolicy defines how the container's SELinux label is applied to all volumes used by the Pod.
                               It has no effect on nodes that do not support SELinux or to volumes does not support SELinux.
                               Valid values are "MountOption" and "Recursive".
-
-                              "Recursive" means relabeling of all files on all Pod volumes by the container runtime.
-                              This may be slow for large volumes, but allows mixing privileged and unprivileged Pods sharing the same volume on the same node.
-
-                              "MountOption" mounts all eligible Pod volumes with `-o context` mount option.
-                              This requires all Pods that share the same volume to use the same SELinux label.
-                              It is not possible to share the same volume among privileged and unprivileged Pods.
-                              Eligible volumes are in-tree FibreChannel and iSCSI volumes, and all CSI volumes
-                              whose CSI driver announces SELinux support by setting spec.seLinuxMount: true in their
-                              CSIDriver instance. Other volumes are always re-labelled recursively.
-                              "MountOption" value is allowed only when SELinuxMount feature gate is enabled.
-
-                              If not specified and SELinuxMount feature gate is enabled, "MountOption" is used.
-                              If not specified and SELinuxMount feature gate is disabled, "MountOption" is used for ReadWriteOncePod volumes
-                              and "Recursive" for all other volumes.
-
-                              This field affects only Pods that have SELinux label set, either in PodSecurityContext or in SecurityContext of all containers.
-
-                              All Pods that use the same volume should use the same seLinuxChangePolicy, otherwise some pods can get stuck in ContainerCreating state.
-                              Note that this field cannot be set when spec.os.name is windows.
                             type: string
                           seLinuxOptions:
                             description: |-
                               The SELinux context to be applied to all containers.
                               If unspecified, the container runtime will allocate a random SELinux context for each
-                              container.  May also be set in SecurityContext.  If set in
-                              both SecurityContext and PodSecurityContext, the value specified in SecurityContext
-                              takes precedence for that container.
-                              Note that this field cannot be set when spec.os.name is windows.
+                              container.  May also be set in SecurityContext.
                             properties:
                               level:
                                 description: Level is SELinux level label that applies
@@ -4406,7 +4131,6 @@ spec:
                                   localhostProfile indicates a profile defined in a file on the node should be used.
                                   The profile must be preconfigured on the node to work.
                                   Must be a descending path, relative to the kubelet's configured seccomp profile location.
-                                  Must be set if type is "Localhost". Must NOT be set for any other type.
                                 type: string
                               type:
                                 description: |-
@@ -4415,7 +4139,6 @@ spec:
 
                                   Localhost - a profile defined in a file on the node should be used.
                                   RuntimeDefault - the container runtime default profile should be used.
-                                  Unconfined - no profile should be applied.
                                 type: string
                             required:
                             - type
@@ -4423,14 +4146,7 @@ spec:
                           supplementalGroups:
                             description: |-
                               A list of groups applied to the first process run in each container, in
-                              addition to the container's primary GID and fsGroup (if specified).  If
-                              the SupplementalGroupsPolicy feature is enabled, the
-                              supplementalGroupsPolicy field determines whether these are in addition
-                              to or instead of any group memberships defined in the container image.
-                              If unspecified, no additional groups are added, though group memberships
-                              defined in the container image may still be used, depending on the
-                              supplementalGroupsPolicy field.
-                              Note that this field cannot be set when spec.os.name is windows.
+                              addition to the container's primary GID and fsGroup (if specified).
                             items:
                               format: int64
                               type: integer
@@ -4440,9 +4156,6 @@ spec:
                             description: |-
                               Defines how supplemental groups of the first container processes are calculated.
                               Valid values are "Merge" and "Strict". If not specified, "Merge" is used.
-                              (Alpha) Using the field requires the SupplementalGroupsPolicy feature gate to be enabled
-                              and the container runtime must implement support for this feature.
-                              Note that this field cannot be set when spec.os.name is windows.
                             type: string
                           sysctls:
                             description: |-
@@ -4470,7 +4183,6 @@ spec:
                               The Windows specific settings applied to all containers.
                               If unspecified, the options within a container's SecurityContext will be used.
                               If set in both SecurityContext and PodSecurityContext, the value specified in SecurityContext takes precedence.
-                              Note that this field cannot be set when spec.os.name is linux.
                             properties:
                               gmsaCredentialSpec:
                                 description: |-
@@ -4487,14 +4199,12 @@ spec:
                                   HostProcess determines if a container should be run as a 'Host Process' container.
                                   All of a Pod's containers must have the same effective HostProcess value
                                   (it is not allowed to have a mix of HostProcess containers and non-HostProcess containers).
-                                  In addition, if HostProcess is true then HostNetwork must also be set to true.
                                 type: boolean
                               runAsUserName:
                                 description: |-
                                   The UserName in Windows to run the entrypoint of the container process.
                                   Defaults to the user specified in image metadata if unspecified.
-                                  May also be set in PodSecurityContext. If set in both SecurityContext and
-                                  PodSecurityContext, the value specified in SecurityContext takes precedence.
+                                  May also be set in PodSecurityContext.
                                 type: string
                             type: object
                         type: object
@@ -4525,14 +4235,12 @@ spec:
                                 Valid operators are Exists, Equal, Lt, and Gt. Defaults to Equal.
                                 Exists is equivalent to wildcard for value, so that a pod can
                                 tolerate all taints of a particular category.
-                                Lt and Gt perform numeric comparisons (requires feature gate TaintTolerationComparisonOperators).
                               type: string
                             tolerationSeconds:
                               description: |-
                                 TolerationSeconds represents the period of time the toleration (which must be
                                 of effect NoExecute, otherwise this field is ignored) tolerates the taint. By default,
-                                it is not set, which means tolerate the taint forever (do not evict). Zero and
-                                negative values will be treated as 0 (evict immediately) by the system.
+                                it is not set, which means tolerate the taint forever (do not evict).
                               format: int64
                               type: integer
                             value:
@@ -4599,15 +4307,7 @@ spec:
                             matchLabelKeys:
                               description: |-
                                 MatchLabelKeys is a set of pod label keys to select the pods over which
-                                spreading will be calculated. The keys are used to lookup values from the
-                                incoming pod labels, those key-value labels are ANDed with labelSelector
-                                to select the group of existing pods over which spreading will be calculated
-                                for the incoming pod. The same key is forbidden to exist in both MatchLabelKeys and LabelSelector.
-                                MatchLabelKeys cannot be set when LabelSelector isn't set.
-                                Keys that don't exist in the incoming pod labels will
-                                be ignored. A null or empty list means only match against labelSelector.
-
-                                This is a beta field and requires the MatchLabelKeysInPodTopologySpread feature gate to be enabled (enabled by default).
+                                spreading will be calculated.
                               items:
                                 type: string
                               type: array
@@ -4617,20 +4317,6 @@ spec:
                                 MaxSkew describes the degree to which pods may be unevenly distributed.
                                 When `whenUnsatisfiable=DoNotSchedule`, it is the maximum permitted difference
                                 between the number of matching pods in the target topology and the global minimum.
-                                The global minimum is the minimum number of matching pods in an eligible domain
-                                or zero if the number of eligible domains is less than MinDomains.
-                                For example, in a 3-zone cluster, MaxSkew is set to 1, and pods with the same
-                                labelSelector spread as 2/2/1:
-                                In this case, the global minimum is 1.
-                                | zone1 | zone2 | zone3 |
-                                |  P P  |  P P  |   P   |
-                                - if MaxSkew is 1, incoming pod can only be scheduled to zone3 to become 2/2/2;
-                                scheduling it onto zone1(zone2) would make the ActualSkew(3-1) on zone1(zone2)
-                                violate MaxSkew(1).
-                                - if MaxSkew is 2, incoming pod can be scheduled onto any zone.
-                                When `whenUnsatisfiable=ScheduleAnyway`, it is used to give higher precedence
-                                to topologies that satisfy it.
-                                It's a required field. Default value is 1 and 0 is not allowed.
                               format: int32
                               type: integer
                             minDomains:
@@ -4638,22 +4324,6 @@ spec:
                                 MinDomains indicates a minimum number of eligible domains.
                                 When the number of eligible domains with matching topology keys is less than minDomains,
                                 Pod Topology Spread treats "global minimum" as 0, and then the calculation of Skew is performed.
-                                And when the number of eligible domains with matching topology keys equals or greater than minDomains,
-                                this value has no effect on scheduling.
-                                As a result, when the number of eligible domains is less than minDomains,
-                                scheduler won't schedule more than maxSkew Pods to those domains.
-                                If value is nil, the constraint behaves as if MinDomains is equal to 1.
-                                Valid values are integers greater than 0.
-                                When value is not nil, WhenUnsatisfiable must be DoNotSchedule.
-
-                                For example, in a 3-zone cluster, MaxSkew is set to 2, MinDomains is set to 5 and pods with the same
-                                labelSelector spread as 2/2/2:
-                                | zone1 | zone2 | zone3 |
-                                |  P P  |  P P  |  P P  |
-                                The number of domains is less than 5(MinDomains), so "global minimum" is treated as 0.
-                                In this situation, new pod with the same labelSelector cannot be scheduled,
-                                because computed skew will be 3(3 - 0) if new Pod is scheduled to any of the three zones,
-                                it will violate MaxSkew.
                               format: int32
                               type: integer
                             nodeAffinityPolicy:
@@ -4661,9 +4331,6 @@ spec:
                                 NodeAffinityPolicy indicates how we will treat Pod's nodeAffinity/nodeSelector
                                 when calculating pod topology spread skew. Options are:
                                 - Honor: only nodes matching nodeAffinity/nodeSelector are included in the calculations.
-                                - Ignore: nodeAffinity/nodeSelector are ignored. All nodes are included in the calculations.
-
-                                If this value is nil, the behavior is equivalent to the Honor policy.
                               type: string
                             nodeTaintsPolicy:
                               description: |-
@@ -4671,9 +4338,6 @@ spec:
                                 pod topology spread skew. Options are:
                                 - Honor: nodes without taints, along with tainted nodes for which the incoming pod
                                 has a toleration, are included.
-                                - Ignore: node taints are ignored. All nodes are included.
-
-                                If this value is nil, the behavior is equivalent to the Ignore policy.
                               type: string
                             topologyKey:
                               description: |-
@@ -4681,33 +4345,12 @@ spec:
                                 and identical values are considered to be in the same topology.
                                 We consider each <key, value> as a "bucket", and try to put balanced number
                                 of pods into each bucket.
-                                We define a domain as a particular instance of a topology.
-                                Also, we define an eligible domain as a domain whose nodes meet the requirements of
-                                nodeAffinityPolicy and nodeTaintsPolicy.
-                                e.g. If TopologyKey is "kubernetes.io/hostname", each Node is a domain of that topology.
-                                And, if TopologyKey is "topology.kubernetes.io/zone", each zone is a domain of that topology.
-                                It's a required field.
                               type: string
                             whenUnsatisfiable:
                               description: |-
                                 WhenUnsatisfiable indicates how to deal with a pod if it doesn't satisfy
                                 the spread constraint.
                                 - DoNotSchedule (default) tells the scheduler not to schedule it.
-                                - ScheduleAnyway tells the scheduler to schedule the pod in any location,
-                                  but giving higher precedence to topologies that would help reduce the
-                                  skew.
-                                A constraint is considered "Unsatisfiable" for an incoming pod
-                                if and only if every possible node assignment for that pod would violate
-                                "MaxSkew" on some topology.
-                                For example, in a 3-zone cluster, MaxSkew is set to 1, and pods with the same
-                                labelSelector spread as 3/1/1:
-                                | zone1 | zone2 | zone3 |
-                                | P P P |   P   |   P   |
-                                If WhenUnsatisfiable is set to DoNotSchedule, incoming pod can only be scheduled
-                                to zone2(zone3) to become 3/2/1(3/1/2) as ActualSkew(2-1) on zone2(zone3) satisfies
-                                MaxSkew(1). In other words, the cluster can still be imbalanced, but scheduler
-                                won't make it *more* imbalanced.
-                                It's a required field.
                               type: string
                           required:
                           - maxSkew
@@ -4724,23 +4367,19 @@ spec:
                               description: |-
                                 awsElasticBlockStore represents an AWS Disk resource that is attached to a
                                 kubelet's host machine and then exposed to the pod.
-                                Deprecated: AWSElasticBlockStore is deprecated. All operations for the in-tree
-                                awsElasticBlockStore type are redirected to the ebs.csi.aws.com CSI driver.
-                                More info: https://kubernetes.io/docs/concepts/storage/volumes#awselasticblockstore
+                                Deprecated: AWSElasticBlockStore is deprecated.
                               properties:
                                 fsType:
                                   description: |-
                                     fsType is the filesystem type of the volume that you want to mount.
                                     Tip: Ensure that the filesystem type is supported by the host operating system.
                                     Examples: "ext4", "xfs", "ntfs". Implicitly inferred to be "ext4" if unspecified.
-                                    More info: https://kubernetes.io/docs/concepts/storage/volumes#awselasticblockstore
                                   type: string
                                 partition:
                                   description: |-
                                     partition is the partition in the volume that you want to mount.
                                     If omitted, the default is to mount by volume name.
                                     Examples: For volume /dev/sda1, you specify the partition as "1".
-                                    Similarly, the volume partition for /dev/sda is "0" (or you can leave the property empty).
                                   format: int32
                                   type: integer
                                 readOnly:
@@ -4861,7 +4500,7 @@ spec:
                                         This field is effectively required, but due to backwards compatibility is
                                         allowed to be empty. Instances of this type with an empty value here are
                                         almost certainly wrong.
-                                        More info: https://kubernetes.io/docs/concepts/overview/working-with-objects/names/#names
+                                        More info: https://kubernetes.
                                       type: string
                                   type: object
                                   x-kubernetes-map-type: atomic
@@ -4878,7 +4517,7 @@ spec:
                                 cinder represents a cinder volume attached and mounted on kubelets host machine.
                                 Deprecated: Cinder is deprecated. All operations for the in-tree cinder type
                                 are redirected to the cinder.csi.openstack.org CSI driver.
-                                More info: https://examples.k8s.io/mysql-cinder-pd/README.md
+                                More info: https://examples.k8s.
                               properties:
                                 fsType:
                                   description: |-
@@ -4905,7 +4544,7 @@ spec:
                                         This field is effectively required, but due to backwards compatibility is
                                         allowed to be empty. Instances of this type with an empty value here are
                                         almost certainly wrong.
-                                        More info: https://kubernetes.io/docs/concepts/overview/working-with-objects/names/#names
+                                        More info: https://kubernetes.
                                       type: string
                                   type: object
                                   x-kubernetes-map-type: atomic
@@ -4925,22 +4564,13 @@ spec:
                                   description: |-
                                     defaultMode is optional: mode bits used to set permissions on created files by default.
                                     Must be an octal value between 0000 and 0777 or a decimal value between 0 and 511.
-                                    YAML accepts both octal and decimal values, JSON requires decimal values for mode bits.
-                                    Defaults to 0644.
-                                    Directories within the path are not affected by this setting.
-                                    This might be in conflict with other options that affect the file
-                                    mode, like fsGroup, and the result can be other mode bits set.
                                   format: int32
                                   type: integer
                                 items:
                                   description: |-
                                     items if unspecified, each key-value pair in the Data field of the referenced
                                     ConfigMap will be projected into the volume as a file whose name is the
-                                    key and content is the value. If specified, the listed keys will be
-                                    projected into the specified paths, and unlisted keys will not be
-                                    present. If a key is specified which is not present in the ConfigMap,
-                                    the volume setup will error unless it is marked optional. Paths must be
-                                    relative and may not contain the '..' path or start with '..'.
+                                    key and content is the value.
                                   items:
                                     description: Maps a string key to a path within
                                       a volume.
@@ -4953,9 +4583,6 @@ spec:
                                           mode is Optional: mode bits used to set permissions on this file.
                                           Must be an octal value between 0000 and 0777 or a decimal value between 0 and 511.
                                           YAML accepts both octal and decimal values, JSON requires decimal values for mode bits.
-                                          If not specified, the volume defaultMode will be used.
-                                          This might be in conflict with other options that affect the file
-                                          mode, like fsGroup, and the result can be other mode bits set.
                                         format: int32
                                         type: integer
                                       path:
@@ -4978,7 +4605,7 @@ spec:
                                     This field is effectively required, but due to backwards compatibility is
                                     allowed to be empty. Instances of this type with an empty value here are
                                     almost certainly wrong.
-                                    More info: https://kubernetes.io/docs/concepts/overview/working-with-objects/names/#names
+                                    More info: https://kubernetes.
                                   type: string
                                 optional:
                                   description: optional specify whether the ConfigMap
@@ -5007,8 +4634,7 @@ spec:
                                     nodePublishSecretRef is a reference to the secret object containing
                                     sensitive information to pass to the CSI driver to complete the CSI
                                     NodePublishVolume and NodeUnpublishVolume calls.
-                                    This field is optional, and  may be empty if no secret is required. If the
-                                    secret object contains more than one secret, all secret references are passed.
+                                    This field is optional, and  may be empty if no secret is required.
                                   properties:
                                     name:
                                       default: ""
@@ -5017,7 +4643,7 @@ spec:
                                         This field is effectively required, but due to backwards compatibility is
                                         allowed to be empty. Instances of this type with an empty value here are
                                         almost certainly wrong.
-                                        More info: https://kubernetes.io/docs/concepts/overview/working-with-objects/names/#names
+                                        More info: https://kubernetes.
                                       type: string
                                   type: object
                                   x-kubernetes-map-type: atomic
@@ -5045,11 +4671,6 @@ spec:
                                     Optional: mode bits to use on created files by default. Must be a
                                     Optional: mode bits used to set permissions on created files by default.
                                     Must be an octal value between 0000 and 0777 or a decimal value between 0 and 511.
-                                    YAML accepts both octal and decimal values, JSON requires decimal values for mode bits.
-                                    Defaults to 0644.
-                                    Directories within the path are not affected by this setting.
-                                    This might be in conflict with other options that affect the file
-                                    mode, like fsGroup, and the result can be other mode bits set.
                                   format: int32
                                   type: integer
                                 items:
@@ -5083,9 +4704,6 @@ spec:
                                           Optional: mode bits used to set permissions on this file, must be an octal value
                                           between 0000 and 0777 or a decimal value between 0 and 511.
                                           YAML accepts both octal and decimal values, JSON requires decimal values for mode bits.
-                                          If not specified, the volume defaultMode will be used.
-                                          This might be in conflict with other options that affect the file
-                                          mode, like fsGroup, and the result can be other mode bits set.
                                         format: int32
                                         type: integer
                                       path:
@@ -5145,10 +4763,6 @@ spec:
                                   description: |-
                                     sizeLimit is the total amount of local storage required for this EmptyDir volume.
                                     The size limit is also applicable for memory medium.
-                                    The maximum usage on memory medium EmptyDir would be the minimum value between
-                                    the SizeLimit specified here and the sum of memory limits of all containers in a pod.
-                                    The default is nil which means that the limit is undefined.
-                                    More info: https://kubernetes.io/docs/concepts/storage/volumes#emptydir
                                   pattern: ^(\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))(([KMGTPE]i)|[numkMGTPE]|([eE](\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))))?$
                                   x-kubernetes-int-or-string: true
                               type: object
@@ -5157,51 +4771,13 @@ spec:
                                 ephemeral represents a volume that is handled by a cluster storage driver.
                                 The volume's lifecycle is tied to the pod that defines it - it will be created before the pod starts,
                                 and deleted when the pod is removed.
-
-                                Use this if:
-                                a) the volume is only needed while the pod runs,
-                                b) features of normal volumes like restoring from snapshot or capacity
-                                   tracking are needed,
-                                c) the storage driver is specified through a storage class, and
-                                d) the storage driver supports dynamic volume provisioning through
-                                   a PersistentVolumeClaim (see EphemeralVolumeSource for more
-                                   information on the connection between this volume type
-                                   and PersistentVolumeClaim).
-
-                                Use PersistentVolumeClaim or one of the vendor-specific
-                                APIs for volumes that persist for longer than the lifecycle
-                                of an individual pod.
-
-                                Use CSI for light-weight local ephemeral volumes if the CSI driver is meant to
-                                be used that way - see the documentation of the driver for
-                                more information.
-
-                                A pod can use both types of ephemeral volumes and
-                                persistent volumes at the same time.
                               properties:
                                 volumeClaimTemplate:
                                   description: |-
                                     Will be used to create a stand-alone PVC to provision the volume.
                                     The pod in which this EphemeralVolumeSource is embedded will be the
                                     owner of the PVC, i.e. the PVC will be deleted together with the
-                                    pod.  The name of the PVC will be `<pod name>-<volume name>` where
-                                    `<volume name>` is the name from the `PodSpec.Volumes` array
-                                    entry. Pod validation will reject the pod if the concatenated name
-                                    is not valid for a PVC (for example, too long).
-
-                                    An existing PVC with that name that is not owned by the pod
-                                    will *not* be used for the pod to avoid using an unrelated
-                                    volume by mistake. Starting the pod is then blocked until
-                                    the unrelated PVC is removed. If such a pre-created PVC is
-                                    meant to be used by the pod, the PVC has to updated with an
-                                    owner reference to the pod once the pod exists. Normally
-                                    this should not be necessary, but it may be useful when
-                                    manually reconstructing a broken cluster.
-
-                                    This field is read-only and no changes will be made by Kubernetes
-                                    to the PVC after it has been created.
-
-                                    Required, must not be nil.
+                                    pod.
                                   properties:
                                     metadata:
                                       description: |-
@@ -5227,13 +4803,7 @@ spec:
                                         dataSource:
                                           description: |-
                                             dataSource field can be used to specify either:
-                                            * An existing VolumeSnapshot object (snapshot.storage.k8s.io/VolumeSnapshot)
-                                            * An existing PVC (PersistentVolumeClaim)
-                                            If the provisioner or an external controller can support the specified data source,
-                                            it will create a new volume based on the contents of the specified data source.
-                                            When the AnyVolumeDataSource feature gate is enabled, dataSource contents will be copied to dataSourceRef,
-                                            and dataSourceRef contents will be copied to dataSource when dataSourceRef.namespace is not specified.
-                                            If the namespace is specified, then dataSourceRef will not be copied to dataSource.
+                                            * An existing VolumeSnapshot object (snapshot.storage.k8s.
                                           properties:
                                             apiGroup:
                                               description: |-
@@ -5259,26 +4829,6 @@ spec:
                                             dataSourceRef specifies the object from which to populate the volume with data, if a non-empty
                                             volume is desired. This may be any object from a non-empty API group (non
                                             core object) or a PersistentVolumeClaim object.
-                                            When this field is specified, volume binding will only succeed if the type of
-                                            the specified object matches some installed volume populator or dynamic
-                                            provisioner.
-                                            This field will replace the functionality of the dataSource field and as such
-                                            if both fields are non-empty, they must have the same value. For backwards
-                                            compatibility, when namespace isn't specified in dataSourceRef,
-                                            both fields (dataSource and dataSourceRef) will be set to the same
-                                            value automatically if one of them is empty and the other is non-empty.
-                                            When namespace is specified in dataSourceRef,
-                                            dataSource isn't set to the same value and must be empty.
-                                            There are three important differences between dataSource and dataSourceRef:
-                                            * While dataSource only allows two specific types of objects, dataSourceRef
-                                              allows any non-core object, as well as PersistentVolumeClaim objects.
-                                            * While dataSource ignores disallowed values (dropping them), dataSourceRef
-                                              preserves all values, and generates an error if a disallowed value is
-                                              specified.
-                                            * While dataSource only allows local objects, dataSourceRef allows objects
-                                              in any namespaces.
-                                            (Beta) Using this field requires the AnyVolumeDataSource feature gate to be enabled.
-                                            (Alpha) Using the namespace field of dataSourceRef requires the CrossNamespaceVolumeDataSource feature gate to be enabled.
                                           properties:
                                             apiGroup:
                                               description: |-
@@ -5297,8 +4847,7 @@ spec:
                                             namespace:
                                               description: |-
                                                 Namespace is the namespace of resource being referenced
-                                                Note that when a namespace is specified, a gateway.networking.k8s.io/ReferenceGrant object is required in the referent namespace to allow that namespace's owner to accept the reference. See the ReferenceGrant documentation for details.
-                                                (Alpha) This field requires the CrossNamespaceVolumeDataSource feature gate to be enabled.
+                                                Note that when a namespace is specified, a gateway.networking.k8s.io/ReferenceGrant object is required in the referent namespace to allow that namespace's owner to accept the reference.
                                               type: string
                                           required:
                                           - kind
@@ -5310,7 +4859,6 @@ spec:
                                             Users are allowed to specify resource requirements
                                             that are lower than previous value but must still be higher than capacity recorded in the
                                             status field of the claim.
-                                            More info: https://kubernetes.io/docs/concepts/storage/persistent-volumes#resources
                                           properties:
                                             limits:
                                               additionalProperties:
@@ -5334,7 +4882,6 @@ spec:
                                                 Requests describes the minimum amount of compute resources required.
                                                 If Requests is omitted for a container, it defaults to Limits if that is explicitly specified,
                                                 otherwise to an implementation-defined value. Requests cannot exceed Limits.
-                                                More info: https://kubernetes.io/docs/concepts/configuration/manage-resources-containers/
                                               type: object
                                           type: object
                                         selector:
@@ -5395,14 +4942,7 @@ spec:
                                           description: |-
                                             volumeAttributesClassName may be used to set the VolumeAttributesClass used by this claim.
                                             If specified, the CSI driver will create or update the volume with the attributes defined
-                                            in the corresponding VolumeAttributesClass. This has a different purpose than storageClassName,
-                                            it can be changed after the claim is created. An empty string or nil value indicates that no
-                                            VolumeAttributesClass will be applied to the claim. If the claim enters an Infeasible error state,
-                                            this field can be reset to its previous value (including nil) to cancel the modification.
-                                            If the resource referred to by volumeAttributesClass does not exist, this PersistentVolumeClaim will be
-                                            set to a Pending state, as reflected by the modifyVolumeStatus field, until such as a resource
-                                            exists.
-                                            More info: https://kubernetes.io/docs/concepts/storage/volume-attributes-classes/
+                                            in the corresponding VolumeAttributesClass.
                                           type: string
                                         volumeMode:
                                           description: |-
@@ -5485,9 +5025,7 @@ spec:
                                   description: |-
                                     secretRef is Optional: secretRef is reference to the secret object containing
                                     sensitive information to pass to the plugin scripts. This may be
-                                    empty if no secret object is specified. If the secret object
-                                    contains more than one secret, all secrets are passed to the plugin
-                                    scripts.
+                                    empty if no secret object is specified.
                                   properties:
                                     name:
                                       default: ""
@@ -5496,7 +5034,7 @@ spec:
                                         This field is effectively required, but due to backwards compatibility is
                                         allowed to be empty. Instances of this type with an empty value here are
                                         almost certainly wrong.
-                                        More info: https://kubernetes.io/docs/concepts/overview/working-with-objects/names/#names
+                                        More info: https://kubernetes.
                                       type: string
                                   type: object
                                   x-kubernetes-map-type: atomic
@@ -5523,23 +5061,20 @@ spec:
                                 gcePersistentDisk represents a GCE Disk resource that is attached to a
                                 kubelet's host machine and then exposed to the pod.
                                 Deprecated: GCEPersistentDisk is deprecated. All operations for the in-tree
-                                gcePersistentDisk type are redirected to the pd.csi.storage.gke.io CSI driver.
-                                More info: https://kubernetes.io/docs/concepts/storage/volumes#gcepersistentdisk
+                                gcePersistentDisk type are redirected to the pd.csi.
                               properties:
                                 fsType:
                                   description: |-
                                     fsType is filesystem type of the volume that you want to mount.
                                     Tip: Ensure that the filesystem type is supported by the host operating system.
                                     Examples: "ext4", "xfs", "ntfs". Implicitly inferred to be "ext4" if unspecified.
-                                    More info: https://kubernetes.io/docs/concepts/storage/volumes#gcepersistentdisk
+                                    More info: https://kubernetes.
                                   type: string
                                 partition:
                                   description: |-
                                     partition is the partition in the volume that you want to mount.
                                     If omitted, the default is to mount by volume name.
                                     Examples: For volume /dev/sda1, you specify the partition as "1".
-                                    Similarly, the volume partition for /dev/sda is "0" (or you can leave the property empty).
-                                    More info: https://kubernetes.io/docs/concepts/storage/volumes#gcepersistentdisk
                                   format: int32
                                   type: integer
                                 pdName:
@@ -5559,9 +5094,7 @@ spec:
                             gitRepo:
                               description: |-
                                 gitRepo represents a git repository at a particular revision.
-                                Deprecated: GitRepo is deprecated. To provision a container with a git repo, mount an
-                                EmptyDir into an InitContainer that clones the repo using git, then mount the EmptyDir
-                                into the Pod's container.
+                                Deprecated: GitRepo is deprecated.
                               properties:
                                 directory:
                                   description: |-
@@ -5609,8 +5142,7 @@ spec:
                                 hostPath represents a pre-existing file or directory on the host
                                 machine that is directly exposed to the container. This is generally
                                 used for system agents or other privileged things that are allowed
-                                to see the host machine. Most containers will NOT need this.
-                                More info: https://kubernetes.io/docs/concepts/storage/volumes#hostpath
+                                to see the host machine.
                               properties:
                                 path:
                                   description: |-
@@ -5628,38 +5160,20 @@ spec:
                               - path
                               type: object
                             image:
-                              description: |-
-                                image represents an OCI object (a container image or artifact) pulled and mounted on the kubelet's host machine.
-                                The volume is resolved at pod startup depending on which PullPolicy value is provided:
-
-                                - Always: the kubelet always attempts to pull the reference. Container creation will fail If the pull fails.
-                                - Never: the kubelet never pulls the reference and only uses a local image or artifact. Container creation will fail if the reference isn't present.
-                                - IfNotPresent: the kubelet pulls if the reference isn't already present on disk. Container creation will fail if the reference isn't present and the pull fails.
-
-                                The volume gets re-resolved if the pod gets deleted and recreated, which means that new remote content will become available on pod recreation.
-                                A failure to resolve or pull the image during pod startup will block containers from starting and may add significant latency. Failures will be retried using normal volume backoff and will be reported on the pod reason and message.
-                                The types of objects that may be mounted by this volume are defined by the container runtime implementation on a host machine and at minimum must include all valid types supported by the container image field.
-                                The OCI object gets mounted in a single directory (spec.containers[*].volumeMounts.mountPath) by merging the manifest layers in the same way as for container images.
-                                The volume will be mounted read-only (ro).
-                                Sub path mounts for containers are not supported (spec.containers[*].volumeMounts.subpath) before 1.33.
-                                The field spec.securityContext.fsGroupChangePolicy has no effect on this volume type.
+                              description: image represents an OCI object (a container
+                                image or artifact) pulled and mounted on the kubelet's
+                                host machine.
                               properties:
                                 pullPolicy:
                                   description: |-
                                     Policy for pulling OCI objects. Possible values are:
                                     Always: the kubelet always attempts to pull the reference. Container creation will fail If the pull fails.
-                                    Never: the kubelet never pulls the reference and only uses a local image or artifact. Container creation will fail if the reference isn't present.
-                                    IfNotPresent: the kubelet pulls if the reference isn't already present on disk. Container creation will fail if the reference isn't present and the pull fails.
-                                    Defaults to Always if :latest tag is specified, or IfNotPresent otherwise.
+                                    Never: the kubelet never pulls the reference and only uses a local image or artifact.
                                   type: string
                                 reference:
                                   description: |-
                                     Required: Image or artifact reference to be used.
                                     Behaves in the same way as pod.spec.containers[*].image.
-                                    Pull secrets will be assembled in the same way as for the container image by looking up node credentials, SA image pull secrets, and pod spec image pull secrets.
-                                    More info: https://kubernetes.io/docs/concepts/containers/images
-                                    This field is optional to allow higher level config management to default or override
-                                    container images in workload controllers like Deployments and StatefulSets.
                                   type: string
                               type: object
                             iscsi:
@@ -5681,7 +5195,6 @@ spec:
                                     fsType is the filesystem type of the volume that you want to mount.
                                     Tip: Ensure that the filesystem type is supported by the host operating system.
                                     Examples: "ext4", "xfs", "ntfs". Implicitly inferred to be "ext4" if unspecified.
-                                    More info: https://kubernetes.io/docs/concepts/storage/volumes#iscsi
                                   type: string
                                 initiatorName:
                                   description: |-
@@ -5726,7 +5239,7 @@ spec:
                                         This field is effectively required, but due to backwards compatibility is
                                         allowed to be empty. Instances of this type with an empty value here are
                                         almost certainly wrong.
-                                        More info: https://kubernetes.io/docs/concepts/overview/working-with-objects/names/#names
+                                        More info: https://kubernetes.
                                       type: string
                                   type: object
                                   x-kubernetes-map-type: atomic
@@ -5841,9 +5354,6 @@ spec:
                                     defaultMode are the mode bits used to set permissions on created files by default.
                                     Must be an octal value between 0000 and 0777 or a decimal value between 0 and 511.
                                     YAML accepts both octal and decimal values, JSON requires decimal values for mode bits.
-                                    Directories within the path are not affected by this setting.
-                                    This might be in conflict with other options that affect the file
-                                    mode, like fsGroup, and the result can be other mode bits set.
                                   format: int32
                                   type: integer
                                 sources:
@@ -5861,15 +5371,6 @@ spec:
                                           of ClusterTrustBundle objects in an auto-updating file.
 
                                           Alpha, gated by the ClusterTrustBundleProjection feature gate.
-
-                                          ClusterTrustBundle objects can either be selected by name, or by the
-                                          combination of signer name and a label selector.
-
-                                          Kubelet performs aggressive normalization of the PEM contents written
-                                          into the pod filesystem.  Esoteric PEM features such as inter-block
-                                          comments and block headers are stripped.  Certificates are deduplicated.
-                                          The ordering of certificates within the file is arbitrary, and Kubelet
-                                          may change the order over time.
                                         properties:
                                           labelSelector:
                                             description: |-
@@ -5932,9 +5433,7 @@ spec:
                                             description: |-
                                               If true, don't block pod startup if the referenced ClusterTrustBundle(s)
                                               aren't available.  If using name, then the named ClusterTrustBundle is
-                                              allowed not to exist.  If using signerName, then the combination of
-                                              signerName and labelSelector is allowed to match zero
-                                              ClusterTrustBundles.
+                                              allowed not to exist.
                                             type: boolean
                                           path:
                                             description: Relative path from the volume
@@ -5957,11 +5456,7 @@ spec:
                                             description: |-
                                               items if unspecified, each key-value pair in the Data field of the referenced
                                               ConfigMap will be projected into the volume as a file whose name is the
-                                              key and content is the value. If specified, the listed keys will be
-                                              projected into the specified paths, and unlisted keys will not be
-                                              present. If a key is specified which is not present in the ConfigMap,
-                                              the volume setup will error unless it is marked optional. Paths must be
-                                              relative and may not contain the '..' path or start with '..'.
+                                              key and content is the value.
                                             items:
                                               description: Maps a string key to a
                                                 path within a volume.
@@ -5974,9 +5469,6 @@ spec:
                                                     mode is Optional: mode bits used to set permissions on this file.
                                                     Must be an octal value between 0000 and 0777 or a decimal value between 0 and 511.
                                                     YAML accepts both octal and decimal values, JSON requires decimal values for mode bits.
-                                                    If not specified, the volume defaultMode will be used.
-                                                    This might be in conflict with other options that affect the file
-                                                    mode, like fsGroup, and the result can be other mode bits set.
                                                   format: int32
                                                   type: integer
                                                 path:
@@ -5999,7 +5491,7 @@ spec:
                                               This field is effectively required, but due to backwards compatibility is
                                               allowed to be empty. Instances of this type with an empty value here are
                                               almost certainly wrong.
-                                              More info: https://kubernetes.io/docs/concepts/overview/working-with-objects/names/#names
+                                              More info: https://kubernetes.
                                             type: string
                                           optional:
                                             description: optional specify whether
@@ -6044,9 +5536,6 @@ spec:
                                                     Optional: mode bits used to set permissions on this file, must be an octal value
                                                     between 0000 and 0777 or a decimal value between 0 and 511.
                                                     YAML accepts both octal and decimal values, JSON requires decimal values for mode bits.
-                                                    If not specified, the volume defaultMode will be used.
-                                                    This might be in conflict with other options that affect the file
-                                                    mode, like fsGroup, and the result can be other mode bits set.
                                                   format: int32
                                                   type: integer
                                                 path:
@@ -6097,45 +5586,13 @@ spec:
                                           chain) that the pod can use either as a TLS client or server.
 
                                           Kubelet generates a private key and uses it to send a
-                                          PodCertificateRequest to the named signer.  Once the signer approves the
-                                          request and issues a certificate chain, Kubelet writes the key and
-                                          certificate chain to the pod filesystem.  The pod does not start until
-                                          certificates have been issued for each podCertificate projected volume
-                                          source in its spec.
-
-                                          Kubelet will begin trying to rotate the certificate at the time indicated
-                                          by the signer using the PodCertificateRequest.Status.BeginRefreshAt
-                                          timestamp.
-
-                                          Kubelet can write a single file, indicated by the credentialBundlePath
-                                          field, or separate files, indicated by the keyPath and
-                                          certificateChainPath fields.
-
-                                          The credential bundle is a single file in PEM format.  The first PEM
-                                          entry is the private key (in PKCS#8 format), and the remaining PEM
-                                          entries are the certificate chain issued by the signer (typically,
-                                          signers will return their certificate chain in leaf-to-root order).
-
-                                          Prefer using the credential bundle format, since your application code
-                                          can read it atomically.  If you use keyPath and certificateChainPath,
-                                          your application must make two separate file reads. If these coincide
-                                          with a certificate rotation, it is possible that the private key and leaf
-                                          certificate you read may not correspond to each other.  Your application
-                                          will need to check for this condition, and re-read until they are
-                                          consistent.
-
-                                          The named signer controls chooses the format of the certificate it
-                                          issues; consult the signer implementation's documentation to learn how to
-                                          use the certificates it issues.
+                                          PodCertificateRequest to the named signer.
                                         properties:
                                           certificateChainPath:
                                             description: |-
                                               Write the certificate chain at this path in the projected volume.
 
-                                              Most applications should use credentialBundlePath.  When using keyPath
-                                              and certificateChainPath, your application needs to check that the key
-                                              and leaf certificate are consistent, because it is possible to read the
-                                              files mid-rotation.
+                                              Most applications should use credentialBundlePath.
                                             type: string
                                           credentialBundlePath:
                                             description: |-
@@ -6144,23 +5601,12 @@ spec:
                                               The credential bundle is a single file that contains multiple PEM blocks.
                                               The first PEM block is a PRIVATE KEY block, containing a PKCS#8 private
                                               key.
-
-                                              The remaining blocks are CERTIFICATE blocks, containing the issued
-                                              certificate chain from the signer (leaf and any intermediates).
-
-                                              Using credentialBundlePath lets your Pod's application code make a single
-                                              atomic read that retrieves a consistent key and certificate chain.  If you
-                                              project them to separate files, your application code will need to
-                                              additionally check that the leaf certificate was issued to the key.
                                             type: string
                                           keyPath:
                                             description: |-
                                               Write the key at this path in the projected volume.
 
-                                              Most applications should use credentialBundlePath.  When using keyPath
-                                              and certificateChainPath, your application needs to check that the key
-                                              and leaf certificate are consistent, because it is possible to read the
-                                              files mid-rotation.
+                                              Most applications should use credentialBundlePath.
                                             type: string
                                           keyType:
                                             description: |-
@@ -6177,15 +5623,7 @@ spec:
                                               Kubelet copies this value verbatim into the PodCertificateRequests it
                                               generates for this projection.
 
-                                              If omitted, kube-apiserver will set it to 86400(24 hours). kube-apiserver
-                                              will reject values shorter than 3600 (1 hour).  The maximum allowable
-                                              value is 7862400 (91 days).
-
-                                              The signer implementation is then free to issue a certificate with any
-                                              lifetime *shorter* than MaxExpirationSeconds, but no shorter than 3600
-                                              seconds (1 hour).  This constraint is enforced by kube-apiserver.
-                                              `kubernetes.io` signers will never issue certificates with a lifetime
-                                              longer than 24 hours.
+                                              If omitted, kube-apiserver will set it to 86400(24 hours).
                                             format: int32
                                             type: integer
                                           signerName:
@@ -6200,15 +5638,7 @@ spec:
                                               the signer implementation.  Kubernetes does not restrict or validate this
                                               metadata in any way.
 
-                                              These values are copied verbatim into the `spec.unverifiedUserAnnotations` field of
-                                              the PodCertificateRequest objects that Kubelet creates.
-
-                                              Entries are subject to the same validation as object metadata annotations,
-                                              with the addition that all keys must be domain-prefixed. No restrictions
-                                              are placed on values, except an overall size limitation on the entire field.
-
-                                              Signers should document the keys and values they support. Signers should
-                                              deny requests that contain keys they do not recognize.
+                                              These values are copied verbatim into the `spec.
                                             type: object
                                         required:
                                         - keyType
@@ -6222,11 +5652,7 @@ spec:
                                             description: |-
                                               items if unspecified, each key-value pair in the Data field of the referenced
                                               Secret will be projected into the volume as a file whose name is the
-                                              key and content is the value. If specified, the listed keys will be
-                                              projected into the specified paths, and unlisted keys will not be
-                                              present. If a key is specified which is not present in the Secret,
-                                              the volume setup will error unless it is marked optional. Paths must be
-                                              relative and may not contain the '..' path or start with '..'.
+                                              key and content is the value.
                                             items:
                                               description: Maps a string key to a
                                                 path within a volume.
@@ -6239,9 +5665,6 @@ spec:
                                                     mode is Optional: mode bits used to set permissions on this file.
                                                     Must be an octal value between 0000 and 0777 or a decimal value between 0 and 511.
                                                     YAML accepts both octal and decimal values, JSON requires decimal values for mode bits.
-                                                    If not specified, the volume defaultMode will be used.
-                                                    This might be in conflict with other options that affect the file
-                                                    mode, like fsGroup, and the result can be other mode bits set.
                                                   format: int32
                                                   type: integer
                                                 path:
@@ -6264,7 +5687,7 @@ spec:
                                               This field is effectively required, but due to backwards compatibility is
                                               allowed to be empty. Instances of this type with an empty value here are
                                               almost certainly wrong.
-                                              More info: https://kubernetes.io/docs/concepts/overview/working-with-objects/names/#names
+                                              More info: https://kubernetes.
                                             type: string
                                           optional:
                                             description: optional field specify whether
@@ -6287,10 +5710,7 @@ spec:
                                             description: |-
                                               expirationSeconds is the requested duration of validity of the service
                                               account token. As the token approaches expiration, the kubelet volume
-                                              plugin will proactively rotate the service account token. The kubelet will
-                                              start trying to rotate the token if the token is older than 80 percent of
-                                              its time to live or if the token is older than 24 hours.Defaults to 1 hour
-                                              and must be at least 10 minutes.
+                                              plugin will proactively rotate the service account token.
                                             format: int64
                                             type: integer
                                           path:
@@ -6354,7 +5774,6 @@ spec:
                                     fsType is the filesystem type of the volume that you want to mount.
                                     Tip: Ensure that the filesystem type is supported by the host operating system.
                                     Examples: "ext4", "xfs", "ntfs". Implicitly inferred to be "ext4" if unspecified.
-                                    More info: https://kubernetes.io/docs/concepts/storage/volumes#rbd
                                   type: string
                                 image:
                                   description: |-
@@ -6403,7 +5822,7 @@ spec:
                                         This field is effectively required, but due to backwards compatibility is
                                         allowed to be empty. Instances of this type with an empty value here are
                                         almost certainly wrong.
-                                        More info: https://kubernetes.io/docs/concepts/overview/working-with-objects/names/#names
+                                        More info: https://kubernetes.
                                       type: string
                                   type: object
                                   x-kubernetes-map-type: atomic
@@ -6456,7 +5875,7 @@ spec:
                                         This field is effectively required, but due to backwards compatibility is
                                         allowed to be empty. Instances of this type with an empty value here are
                                         almost certainly wrong.
-                                        More info: https://kubernetes.io/docs/concepts/overview/working-with-objects/names/#names
+                                        More info: https://kubernetes.
                                       type: string
                                   type: object
                                   x-kubernetes-map-type: atomic
@@ -6497,22 +5916,13 @@ spec:
                                   description: |-
                                     defaultMode is Optional: mode bits used to set permissions on created files by default.
                                     Must be an octal value between 0000 and 0777 or a decimal value between 0 and 511.
-                                    YAML accepts both octal and decimal values, JSON requires decimal values
-                                    for mode bits. Defaults to 0644.
-                                    Directories within the path are not affected by this setting.
-                                    This might be in conflict with other options that affect the file
-                                    mode, like fsGroup, and the result can be other mode bits set.
                                   format: int32
                                   type: integer
                                 items:
                                   description: |-
                                     items If unspecified, each key-value pair in the Data field of the referenced
                                     Secret will be projected into the volume as a file whose name is the
-                                    key and content is the value. If specified, the listed keys will be
-                                    projected into the specified paths, and unlisted keys will not be
-                                    present. If a key is specified which is not present in the Secret,
-                                    the volume setup will error unless it is marked optional. Paths must be
-                                    relative and may not contain the '..' path or start with '..'.
+                                    key and content is the value.
                                   items:
                                     description: Maps a string key to a path within
                                       a volume.
@@ -6525,9 +5935,6 @@ spec:
                                           mode is Optional: mode bits used to set permissions on this file.
                                           Must be an octal value between 0000 and 0777 or a decimal value between 0 and 511.
                                           YAML accepts both octal and decimal values, JSON requires decimal values for mode bits.
-                                          If not specified, the volume defaultMode will be used.
-                                          This might be in conflict with other options that affect the file
-                                          mode, like fsGroup, and the result can be other mode bits set.
                                         format: int32
                                         type: integer
                                       path:
@@ -6581,7 +5988,7 @@ spec:
                                         This field is effectively required, but due to backwards compatibility is
                                         allowed to be empty. Instances of this type with an empty value here are
                                         almost certainly wrong.
-                                        More info: https://kubernetes.io/docs/concepts/overview/working-with-objects/names/#names
+                                        More info: https://kubernetes.
                                       type: string
                                   type: object
                                   x-kubernetes-map-type: atomic
@@ -6595,9 +6002,6 @@ spec:
                                     volumeNamespace specifies the scope of the volume within StorageOS.  If no
                                     namespace is specified then the Pod's namespace will be used.  This allows the
                                     Kubernetes name scoping to be mirrored within StorageOS for tighter integration.
-                                    Set VolumeName to any name to override the default behaviour.
-                                    Set to "default" if you are not using namespaces within StorageOS.
-                                    Namespaces that do not pre-exist within StorageOS will be created.
                                   type: string
                               type: object
                             vsphereVolume:
@@ -6666,6 +6070,17 @@ spec:
                     - Ask
                     - Recover
                     type: string
+                  replace:
+                    description: Replace names members that are to hand over to new
+                      ones. A name that is no member's means nothing.
+                    items:
+                      description: ObjectName names an object in the same namespace.
+                      maxLength: 253
+                      pattern: ^[a-z0-9]([-a-z0-9.]*[a-z0-9])?$
+                      type: string
+                    maxItems: 32
+                    type: array
+                    x-kubernetes-list-type: set
                   replaceAfter:
                     default: 5m
                     description: ReplaceAfter is how long a member may be unreachable,
@@ -6744,7 +6159,6 @@ spec:
                       Requests describes the minimum amount of compute resources required.
                       If Requests is omitted for a container, it defaults to Limits if that is explicitly specified,
                       otherwise to an implementation-defined value. Requests cannot exceed Limits.
-                      More info: https://kubernetes.io/docs/concepts/configuration/manage-resources-containers/
                     type: object
                 type: object
               service:
@@ -6996,6 +6410,10 @@ spec:
                 == self.backup.store.url && has(self.bootstrap.restore.store.endpoint)
                 == has(self.backup.store.endpoint) && (!has(self.backup.store.endpoint)
                 || self.bootstrap.restore.store.endpoint == self.backup.store.endpoint)'
+            - fieldPath: .migration
+              message: a cluster starts from a backup or from a running etcd, not
+                from both
+              rule: '!has(self.migration) || !has(self.bootstrap) || !has(self.bootstrap.restore)'
           status:
             default:
               observedGeneration: -1
@@ -7078,7 +6496,7 @@ spec:
               conditions:
                 description: Conditions are Ready, Available, Reconciling, Stalled,
                   Spread, Durable, Maintained and Certified and, where they apply,
-                  BackedUp and Restored.
+                  BackedUp, Restored and Migrated.
                 items:
                   description: Condition contains details for one aspect of the current
                     state of this API Resource.
@@ -7098,8 +6516,7 @@ spec:
                     observedGeneration:
                       description: |-
                         observedGeneration represents the .metadata.generation that the condition was set based upon.
-                        For instance, if .metadata.generation is currently 12, but the .status.conditions[x].observedGeneration is 9, the condition is out of date
-                        with respect to the current state of the instance.
+                        For instance, if .metadata.generation is currently 12, but the .status.conditions[x].
                       format: int64
                       minimum: 0
                       type: integer
@@ -7108,8 +6525,6 @@ spec:
                         reason contains a programmatic identifier indicating the reason for the condition's last transition.
                         Producers of specific condition types may define expected values and meanings for this field,
                         and whether the values are considered a guaranteed API.
-                        The value should be a CamelCase string.
-                        This field may not be empty.
                       maxLength: 1024
                       minLength: 1
                       pattern: ^[A-Za-z]([A-Za-z0-9_,:]*[A-Za-z0-9_])?$

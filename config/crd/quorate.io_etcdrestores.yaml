@@ -50,7 +50,7 @@ spec:
               APIVersion defines the versioned schema of this representation of an object.
               Servers should convert recognized schemas to the latest internal value, and
               may reject unrecognized values.
-              More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources
+              More info: https://git.k8s.
             type: string
           kind:
             description: |-
@@ -58,7 +58,7 @@ spec:
               Servers may infer this from the endpoint the client submits requests to.
               Cannot be updated.
               In CamelCase.
-              More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds
+              More info: https://git.k8s.
             type: string
           metadata:
             type: object
@@ -68,7 +68,8 @@ spec:
             properties:
               assumeGone:
                 description: AssumeGone are members whose machines will never return.
-                  They count as fenced, and their data is given up.
+                  They count as fenced, and their data is given up. The word source
+                  stands for all of a migration's.
                 items:
                   description: ObjectName names an object in the same namespace.
                   maxLength: 253
@@ -106,6 +107,89 @@ spec:
                 - message: must be a cluster ID in hexadecimal, as status.clusterID
                     gives it
                   rule: self.matches('^0*[1-9a-f][0-9a-f]*$')
+              snapshot:
+                description: Snapshot is a file from etcdctl snapshot save, of any
+                  cluster.
+                properties:
+                  file:
+                    description: File is its path under the store's url. It may end
+                      in .zst, .age or both.
+                    maxLength: 1024
+                    type: string
+                    x-kubernetes-validations:
+                    - message: must be a path under the store's url, such as old/snapshot.db
+                      rule: size(self) > 0 && !self.startsWith('/') && !self.contains('..')
+                  store:
+                    description: Store holds the file.
+                    properties:
+                      caSecret:
+                        description: CASecret has, under ca.crt, a private CA that
+                          the endpoint's certificate comes from.
+                        maxLength: 253
+                        pattern: ^[a-z0-9]([-a-z0-9.]*[a-z0-9])?$
+                        type: string
+                      credentialsSecret:
+                        description: CredentialsSecret has keys named as the SDK's
+                          variables, such as AWS_ACCESS_KEY_ID. Left out, workload
+                          identity is used.
+                        maxLength: 253
+                        pattern: ^[a-z0-9]([-a-z0-9.]*[a-z0-9])?$
+                        type: string
+                      encryptionSecret:
+                        description: EncryptionSecret has an age identity under the
+                          key identity. Other keys that start with identity also decrypt.
+                        maxLength: 253
+                        pattern: ^[a-z0-9]([-a-z0-9.]*[a-z0-9])?$
+                        type: string
+                      endpoint:
+                        description: Endpoint is the address of a store that is not
+                          its cloud's own, or of an Azure storage account.
+                        maxLength: 512
+                        type: string
+                        x-kubernetes-validations:
+                        - message: must be an http:// or https:// address with no
+                            query and no credentials
+                          rule: self.matches('^https?://[^/@?#[:space:]]+(/[^@?#[:space:]]*)?$')
+                      pathStyle:
+                        description: PathStyle puts an S3 bucket's name in the path
+                          and not the host name. It is the default with an endpoint.
+                        type: boolean
+                      region:
+                        description: Region is that of an S3 bucket. Left out, it
+                          is AWS_REGION, or else us-east-1.
+                        pattern: ^[-A-Za-z0-9_]{1,64}$
+                        type: string
+                      serviceAccountName:
+                        description: ServiceAccountName is the identity for workload
+                          identity.
+                        maxLength: 253
+                        pattern: ^[a-z0-9]([-a-z0-9.]*[a-z0-9])?$
+                        type: string
+                      url:
+                        description: URL is s3://BUCKET/PREFIX, gs://BUCKET/PREFIX,
+                          azblob://CONTAINER/PREFIX or pvc://CLAIM/PATH.
+                        maxLength: 512
+                        type: string
+                        x-kubernetes-validations:
+                        - message: must be s3://BUCKET/PREFIX, gs://BUCKET/PREFIX,
+                            azblob://CONTAINER/PREFIX or pvc://CLAIM/PATH, with no
+                            query and no credentials
+                          rule: self.matches('^((s3|gs|azblob)://[A-Za-z0-9][-A-Za-z0-9_.]*|pvc://[a-z0-9]([-a-z0-9.]*[a-z0-9])?)(/[-A-Za-z0-9_.=+]*)*$')
+                            && !self.contains('..')
+                    type: object
+                    x-kubernetes-validations:
+                    - message: needs a url beside its other fields
+                      rule: has(self.url) || !(has(self.endpoint) || has(self.region)
+                        || has(self.pathStyle) || has(self.credentialsSecret) || has(self.serviceAccountName)
+                        || has(self.caSecret) || has(self.encryptionSecret))
+                required:
+                - file
+                - store
+                type: object
+                x-kubernetes-validations:
+                - fieldPath: .store
+                  message: needs a url, such as s3://bucket/prefix
+                  rule: has(self.store.url)
               toRevision:
                 description: ToRevision is the revision to restore to.
                 format: int64
@@ -124,12 +208,12 @@ spec:
             - replaceClusterID
             type: object
             x-kubernetes-validations:
-            - message: set only one of toRevision, toTime and backup
-              rule: '[has(self.toRevision), has(self.toTime), has(self.backup)].filter(x,
+            - message: set only one of toRevision, toTime, backup and snapshot
+              rule: '[has(self.toRevision), has(self.toTime), has(self.backup), has(self.snapshot)].filter(x,
                 x).size() <= 1'
             - fieldPath: .clusterID
-              message: a backup names its own cluster ID
-              rule: '!(has(self.backup) && has(self.clusterID))'
+              message: a backup names its own cluster ID, and a snapshot needs none
+              rule: '!((has(self.backup) || has(self.snapshot)) && has(self.clusterID))'
             - message: 'only assumeGone can change: make another EtcdRestore'
               rule: 'self.cluster == oldSelf.cluster && self.replaceClusterID == oldSelf.replaceClusterID
                 && (has(self.toRevision) ? self.toRevision : 0) == (has(oldSelf.toRevision)
@@ -137,7 +221,8 @@ spec:
                 == (has(oldSelf.toTime) ? oldSelf.toTime : ''-'') && (has(self.backup)
                 ? self.backup : ''-'') == (has(oldSelf.backup) ? oldSelf.backup :
                 ''-'') && (has(self.clusterID) ? self.clusterID : ''-'') == (has(oldSelf.clusterID)
-                ? oldSelf.clusterID : ''-'')'
+                ? oldSelf.clusterID : ''-'') && has(self.snapshot) == has(oldSelf.snapshot)
+                && (!has(self.snapshot) || self.snapshot == oldSelf.snapshot)'
           status:
             default:
               observedGeneration: -1
@@ -165,8 +250,7 @@ spec:
                     observedGeneration:
                       description: |-
                         observedGeneration represents the .metadata.generation that the condition was set based upon.
-                        For instance, if .metadata.generation is currently 12, but the .status.conditions[x].observedGeneration is 9, the condition is out of date
-                        with respect to the current state of the instance.
+                        For instance, if .metadata.generation is currently 12, but the .status.conditions[x].
                       format: int64
                       minimum: 0
                       type: integer
@@ -175,8 +259,6 @@ spec:
                         reason contains a programmatic identifier indicating the reason for the condition's last transition.
                         Producers of specific condition types may define expected values and meanings for this field,
                         and whether the values are considered a guaranteed API.
-                        The value should be a CamelCase string.
-                        This field may not be empty.
                       maxLength: 1024
                       minLength: 1
                       pattern: ^[A-Za-z]([A-Za-z0-9_,:]*[A-Za-z0-9_])?$

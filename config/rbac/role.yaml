@@ -33,6 +33,7 @@ rules:
   - ""
   resources:
   - persistentvolumeclaims
+  - pods
   - secrets
   - services
   verbs:
@@ -48,15 +49,6 @@ rules:
   - persistentvolumes
   verbs:
   - get
-- apiGroups:
-  - ""
-  resources:
-  - pods
-  verbs:
-  - delete
-  - list
-  - patch
-  - watch
 - apiGroups:
   - ""
   resources:
@@ -94,7 +86,9 @@ rules:
 - apiGroups:
   - etcd.database.coreos.com
   resources:
+  - etcdbackups
   - etcdclusters
+  - etcdrestores
   verbs:
   - get
   - patch
@@ -139,7 +133,6 @@ rules:
   - quorate.io
   resources:
   - etcdbackups
-  - etcdrestores
   - etcdusers
   verbs:
   - get
@@ -171,6 +164,16 @@ rules:
   - etcdclusters/finalizers
   verbs:
   - update
+- apiGroups:
+  - quorate.io
+  resources:
+  - etcdrestores
+  verbs:
+  - create
+  - delete
+  - get
+  - list
+  - watch
 - apiGroups:
   - storage.k8s.io
   resources:

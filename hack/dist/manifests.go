@@ -20,7 +20,7 @@ func writeManifests(r release) error {
 			"config/operator/deployment.yaml",
 		),
 		concatenate(r, "dist/monitoring.yaml", "config/monitoring/podmonitors.yaml", "config/monitoring/rules.yaml"),
-		concatenate(r, "dist/coreos-crds.yaml", "config/coreos/etcd.database.coreos.com_etcdclusters.yaml"),
+		concatenate(r, "dist/coreos-crds.yaml", "config/coreos/etcd.database.coreos.com_etcdclusters.yaml", "config/coreos/etcd.database.coreos.com_etcdbackups.yaml", "config/coreos/etcd.database.coreos.com_etcdrestores.yaml"),
 	)
 }
 

@@ -28,6 +28,8 @@ type Config struct {
 	Scratch string
 	// ClientTLS is whether clients use TLS or plain HTTP, and Anonymous whether they do so without a certificate.
 	ClientTLS, Anonymous bool
+	// Peering is how it and its peers reach each other.
+	Peering cluster.Peering
 	// Etcd is the path of etcd's program.
 	Etcd string
 	// Flags are passed to etcd as they are.
@@ -70,6 +72,9 @@ type Agent struct {
 	recycling, defragmenting bool
 	defragmentation          cluster.Defragmentation
 	defragmentedAt           time.Time
+
+	survey     *cluster.Survey
+	surveyedAt time.Time
 
 	// These are of one run of etcd. copies is how many of the leader's databases have been noted in copied.
 	trust         trust
@@ -121,6 +126,7 @@ func (a *Agent) report(ctx context.Context) cluster.Report {
 	if report.Process.Running {
 		report.Etcd = etcd
 	}
+	report.Called = a.Peering != cluster.OwnPeers && a.called()
 	report.Free, report.Certificates.Files = a.Volume.Free(), mtls.Digests(mtls.Dir(a.TLSDir).Read).Files
 	return report
 }
@@ -140,6 +146,10 @@ func (a *Agent) snapshot() cluster.Report {
 	if a.hash != nil {
 		report.Hash = new(*a.hash)
 		report.Hash.Age = time.Since(a.hashOrderedAt)
+	}
+	if a.survey != nil {
+		report.Survey = new(*a.survey)
+		report.Survey.Age = time.Since(a.surveyedAt)
 	}
 	if !a.defragmentedAt.IsZero() {
 		report.Defragmentation = &cluster.Defragmentation{Age: time.Since(a.defragmentedAt), Failure: a.defragmentation.Failure}

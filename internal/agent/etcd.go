@@ -139,7 +139,7 @@ func (e *localEtcd) describe(ctx context.Context) *cluster.Etcd {
 	if len(etcd.Peers) > 0 {
 		etcd.ClusterVersion = e.clusterVersion(ctx)
 	}
-	if etcd.Leader {
+	if etcd.Leader || e.config.Peering != cluster.OwnPeers {
 		e.markHeard(ctx, etcd.Peers)
 	}
 	if len(etcd.Peers) > 0 {

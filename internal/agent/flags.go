@@ -24,18 +24,14 @@ func (c Config) flags(grant *cluster.Grant, environ []string) []string {
 		"--name=" + owner.Member,
 		"--data-dir=" + c.Volume.DataDir(),
 		fmt.Sprintf("--listen-client-urls=%s,https://0.0.0.0:%d", clients, cluster.AdminPort),
-		fmt.Sprintf("--advertise-client-urls=%s://%s.%s.%s.svc:%d",
-			scheme, owner.Cluster.Pod(owner.Member), owner.Cluster.Name, owner.Cluster.Namespace, cluster.ClientPort),
-		fmt.Sprintf("--listen-peer-urls=https://0.0.0.0:%d", cluster.PeerPort),
-		"--initial-advertise-peer-urls=" + owner.Cluster.PeerURL(owner.Member),
-		"--peer-cert-file=" + file(wire.PeerCert), "--peer-key-file=" + file(wire.PeerKey),
-		"--peer-trusted-ca-file=" + file(wire.CAFile), "--peer-client-cert-auth", "--peer-cert-allowed-cn=" + wire.PeerName,
+		fmt.Sprintf("--advertise-client-urls=%s://%s:%d", scheme, owner.Cluster.PodHost(owner.Member), cluster.ClientPort),
+		"--initial-advertise-peer-urls=" + c.peerURL(grant),
 		"--cert-file=" + file(wire.ServerCert), "--key-file=" + file(wire.ServerKey),
 		"--trusted-ca-file=" + file(wire.ClientCAFile), "--client-cert-auth",
 		// For etcd's JSON gateway, which would show the server's certificate, whose CA may be the user's.
 		"--client-cert-file=" + file(wire.PeerCert), "--client-key-file=" + file(wire.PeerKey),
 	}
-	flags = slices.Concat(flags, c.bootstrapFlags(grant), c.Flags)
+	flags = slices.Concat(flags, c.peerFlags(), c.bootstrapFlags(grant), c.Flags)
 	for _, setting := range c.Defaults {
 		name := flagName(setting)
 		if !hasFlag(flags, name) && !slices.ContainsFunc(environ, func(v string) bool { return flagOfVariable(v) == name }) {
@@ -46,16 +42,17 @@ func (c Config) flags(grant *cluster.Grant, environ []string) []string {
 }
 
 func (c Config) bootstrapFlags(grant *cluster.Grant) []string {
-	owner := c.Volume.Owner
-	ownURL := owner.Cluster.PeerURL(owner.Member)
-	members := []string{owner.Member + "=" + ownURL}
+	ownURL := c.peerURL(grant)
+	members := []string{c.Volume.Owner.Member + "=" + ownURL}
 	if grant != nil && len(grant.Peers) == 0 {
 		return []string{"--initial-cluster-state=new", "--initial-cluster-token=" + grant.Identity.Token, "--initial-cluster=" + members[0]}
 	}
 	if grant != nil {
 		for _, peer := range grant.Peers {
-			if peer.URL != ownURL {
-				members = append(members, peer.ID.String()+"="+peer.URL)
+			for url := range strings.SplitSeq(peer.URL, ",") {
+				if url != ownURL {
+					members = append(members, peer.ID.String()+"="+url)
+				}
 			}
 		}
 	}

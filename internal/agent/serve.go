@@ -37,6 +37,7 @@ func (a *Agent) operatorRoutes() http.Handler {
 	handle(http.MethodPost, wire.RouteGrant, mtls.Order(a.accept))
 	handle(http.MethodPost, wire.RouteRecycle, mtls.Order(a.recycle))
 	handle(http.MethodPost, wire.RouteHash, mtls.Order(a.startHash))
+	handle(http.MethodPost, wire.RouteSurvey, mtls.Order(a.startSurvey))
 	handle(http.MethodPost, wire.RouteCondemn, mtls.Order(a.condemn))
 	handle(http.MethodPost, wire.RouteData, func(w http.ResponseWriter, r *http.Request) {
 		var grant cluster.Grant

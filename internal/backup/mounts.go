@@ -25,12 +25,14 @@ type Mounts struct {
 	TLS, Secrets string
 	Claim        string
 	Scratch      string
+	// Local is true outside a pod, where an etcd may be on the same machine.
+	Local bool
 }
 
 // opener opens a store anew whenever its Secrets have changed, so that a mended or rotated one needs no restart.
 type opener struct {
 	mounts Mounts
-	store  wire.Store
+	store  cluster.Store
 
 	mu      sync.Mutex
 	secrets []secret
@@ -41,9 +43,9 @@ type opener struct {
 type secret = map[string]string
 
 func (o *opener) open(ctx context.Context) (archive.Archive, error) {
-	credentials, credentialsErr := o.read(wire.CredentialsDir, o.store.CredentialsSecret, cluster.StoreFails)
-	ca, caErr := o.read(wire.StoreCADir, o.store.CASecret, cluster.StoreFails)
-	identities, keysErr := o.read(wire.EncryptionDir, o.store.EncryptionSecret, cluster.KeyUnusable)
+	credentials, credentialsErr := o.mounts.read(wire.CredentialsDir, o.store.CredentialsSecret, cluster.StoreFails)
+	ca, caErr := o.mounts.read(wire.StoreCADir, o.store.CASecret, cluster.StoreFails)
+	identities, keysErr := o.mounts.read(wire.EncryptionDir, o.store.EncryptionSecret, cluster.KeyUnusable)
 	if err := errors.Join(credentialsErr, caErr, keysErr); err != nil {
 		return archive.Archive{}, err
 	}
@@ -69,11 +71,11 @@ func (o *opener) open(ctx context.Context) (archive.Archive, error) {
 
 // read returns nil if no Secret is named. One that is named and missing is an error: going on without it
 // would store data unencrypted, or under another identity.
-func (o *opener) read(dir, name string, kind cluster.TroubleKind) (secret, error) {
+func (m Mounts) read(dir, name string, kind cluster.TroubleKind) (secret, error) {
 	if name == "" {
 		return nil, nil
 	}
-	dir = filepath.Join(o.mounts.Secrets, dir)
+	dir = filepath.Join(m.Secrets, dir)
 	entries, err := os.ReadDir(dir)
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return nil, err

@@ -36,6 +36,8 @@ func (r *Restorer) prepare(ctx context.Context) (prepared, error) {
 	switch {
 	case r.task.Survivor != "":
 		err = r.fromFreshest(ctx, f)
+	case r.task.Source.Endpoints != "":
+		err = r.fromSource(ctx, f.file)
 	case r.task.SnapshotFile != "":
 		err = r.fromFile(ctx, f)
 	default:

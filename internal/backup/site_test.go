@@ -47,7 +47,7 @@ func newSiteOf(t *testing.T, version string, flags ...string) *site {
 	s.etcd = servers.StartEtcd(t, version, t.TempDir(), append(flags, "--unsafe-no-fsync")...)
 	s.task = wire.Backup{
 		Cluster: cluster.Name{Namespace: "shop", Name: "demo"}, ClusterID: s.etcd.ClusterID, Address: s.etcd.Address,
-		Store:    wire.Store{URL: "pvc://claim", EncryptionSecret: "key"},
+		Store:    cluster.Store{URL: "pvc://claim", EncryptionSecret: "key"},
 		Schedule: "@yearly", LogInterval: 100 * time.Millisecond, Retention: time.Hour,
 	}
 	s.setSecret(wire.EncryptionDir, "identity", s.newIdentity())

@@ -6,6 +6,25 @@ import (
 	"time"
 )
 
+// Store says where backups are. It names Secrets, and holds nothing from them.
+type Store struct {
+	URL       string `json:"url"`
+	Endpoint  string `json:"endpoint,omitempty"`
+	Region    string `json:"region,omitempty"`
+	PathStyle bool   `json:"pathStyle,omitempty"`
+
+	CredentialsSecret string `json:"credentialsSecret,omitempty"`
+	CASecret          string `json:"caSecret,omitempty"`
+	EncryptionSecret  string `json:"encryptionSecret,omitempty"`
+	ServiceAccount    string `json:"serviceAccount,omitempty"`
+}
+
+// File is a plain snapshot in a store.
+type File struct {
+	Store Store  `json:"store"`
+	Key   string `json:"key"`
+}
+
 // Point is a revision, and a time at which the cluster stood at it.
 type Point struct {
 	Revision int64     `json:"revision"`
@@ -115,8 +134,10 @@ type RestoreReport struct {
 	// Prepared is nil until the data is fetched, verified and replayed.
 	Prepared *Origin `json:"prepared,omitempty"`
 	// Activity says what the pod is doing. It takes a delivery only while this is empty.
-	Activity string   `json:"activity,omitempty"`
-	Trouble  *Trouble `json:"trouble,omitempty"`
+	Activity string `json:"activity,omitempty"`
+	// Poised is true while it reaches a migration's source, and waits for that to refuse writes.
+	Poised  bool     `json:"poised,omitempty"`
+	Trouble *Trouble `json:"trouble,omitempty"`
 }
 
 // Delivery tells the restore pod to put the data of Origin on the seed's blank volume.

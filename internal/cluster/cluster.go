@@ -5,6 +5,7 @@ package cluster
 import (
 	"crypto/sha256"
 	"fmt"
+	"slices"
 	"strconv"
 	"strings"
 )
@@ -81,9 +82,10 @@ func (n Name) PeerURL(member string) string {
 
 // MemberAt returns the member whose peer URL is url, or false if the URL is not one that this cluster gives out.
 func (n Name) MemberAt(url string) (string, bool) {
-	member, _, _ := strings.Cut(strings.TrimPrefix(url, "https://"), ".")
-	suffix, ours := strings.CutPrefix(member, n.memberPrefix())
-	return member, ours && len(suffix) == suffixLength && n.PeerURL(member) == url
+	_, host, _ := strings.Cut(url, "://")
+	member := host[:min(len(host), len(n.memberPrefix())+suffixLength)]
+	return member, strings.HasPrefix(member, n.memberPrefix()) &&
+		slices.ContainsFunc([]Peering{OwnPeers, PlainPeers, PodPeers}, func(p Peering) bool { return n.PeerURLBy(p, member) == url })
 }
 
 // Record is the name of the ConfigMap that holds the cluster's record.

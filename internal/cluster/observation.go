@@ -18,6 +18,8 @@ type Observation struct {
 	// Keeper is the backup pod, and Restorer the restore pod.
 	Keeper   Helper[BackupReport]
 	Restorer Helper[RestoreReport]
+	// Source is nil unless a migration is under way.
+	Source *SourceReport
 	// Requests are the cluster's EtcdRestores that have not ended, by name.
 	Requests []Request
 	// Ended are the names of the EtcdRestores that ask for nothing more.
@@ -50,6 +52,8 @@ type Spec struct {
 	HashInterval time.Duration
 	// Certificates are those that members should have.
 	Certificates Certificates
+	// SourceCertificate is true while those include one that a source's peers take.
+	SourceCertificate bool
 	// Revision names the pod that the spec and the record's target version and volume size call for.
 	Revision string
 	// Refusal is why the API server rejects that pod's StatefulSet, if it does.
@@ -62,6 +66,12 @@ type Spec struct {
 	Backup, ChangeLog bool
 	// Restore names the backup that a new cluster is to start with, or is empty.
 	Restore string
+	// Migration is nil if the spec asks for none, or the resource is being deleted.
+	Migration *MigrationWish
+	// Quota is the size at which our members refuse writes, or zero if the user sets it.
+	Quota int64
+	// Replace names the members that the user wants replaced.
+	Replace []string
 }
 
 // Helper is what was seen of a pod that works for the cluster and is no member.
@@ -77,7 +87,9 @@ type HelperReport interface{ BackupReport | RestoreReport }
 // Presence is what exists of one member. Each part is nil when it does not exist or does not answer.
 type Presence struct {
 	// Epoch is the one that its objects are labelled with, or zero.
-	Epoch   int
+	Epoch int
+	// Peering is the one that its objects are marked with.
+	Peering Peering
 	Set     *Set
 	Pod     *Pod
 	Claim   *Claim

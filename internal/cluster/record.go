@@ -37,6 +37,8 @@ type Record struct {
 	Dispute Dispute `json:"dispute,omitzero"`
 	// Succession is the next epoch, while it is being made.
 	Succession *Succession `json:"succession,omitempty"`
+	// Migration is set in a cluster that takes over a running etcd, or has.
+	Migration *Migration `json:"migration,omitempty"`
 }
 
 // Dispute is a round in which hashes differed.

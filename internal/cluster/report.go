@@ -24,6 +24,9 @@ type Report struct {
 	Copied bool `json:"copied,omitempty"`
 	// Certificates are those in the pod, and the CAs that etcd read as it started.
 	Certificates Certificates `json:"certificates,omitzero"`
+	// Survey is the last one ordered, or nil. Called is true while a peer has a connection open to a source's guest.
+	Survey *Survey `json:"survey,omitempty"`
+	Called bool    `json:"called,omitempty"`
 	// Etcd is nil when etcd does not answer.
 	Etcd *Etcd `json:"etcd,omitempty"`
 }
@@ -164,7 +167,7 @@ type Peer struct {
 	Learner bool   `json:"learner,omitempty"`
 	// Started is true once the peer has published its name. It says nothing about being alive.
 	Started bool `json:"started,omitempty"`
-	// Heard is true while the leader has a link to the peer. Only the leader's report sets it.
+	// Heard is true while the leader has a link to the peer. Only the leader's report sets it, or a source's guest's.
 	Heard bool `json:"heard,omitempty"`
 }
 

@@ -20,6 +20,8 @@ type Request struct {
 	// Target is a point in the backups of History or, if that is zero, of the cluster and its forebears.
 	Target  Target
 	History ID
+	// File is a plain snapshot, in place of those.
+	File File
 	// AssumeGone are the members that the user swears will not return.
 	AssumeGone []string
 	// Flaw is why the EtcdBackup that it names gives no target.
@@ -27,7 +29,7 @@ type Request struct {
 }
 
 // Targeted is false for a request that asks for the freshest copy.
-func (r Request) Targeted() bool { return !r.Target.IsZero() || r.History != 0 }
+func (r Request) Targeted() bool { return !r.Target.IsZero() || r.History != 0 || r.File.Key != "" }
 
 // Succession is a new epoch in the making.
 type Succession struct {
@@ -67,6 +69,7 @@ type Source struct {
 	Targeted bool   `json:"targeted,omitempty"`
 	Target   Target `json:"target,omitzero"`
 	History  ID     `json:"history,omitempty"`
+	File     File   `json:"file,omitzero"`
 	// Survivor is the member with the latest log, which ends at Log.
 	Survivor string   `json:"survivor,omitempty"`
 	Log      Position `json:"log,omitzero"`

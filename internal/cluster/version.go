@@ -11,7 +11,10 @@ import (
 type Version struct{ Minor, Patch int }
 
 // DefaultVersion is pinned for a cluster whose spec names none.
-var DefaultVersion = Version{Minor: 6, Patch: 17}
+var DefaultVersion = Releases[1]
+
+// Releases has one tested release of each minor that members can run, oldest first.
+var Releases = []Version{{Minor: 5, Patch: 37}, {Minor: 6, Patch: 17}, {Minor: 7, Patch: 5}}
 
 // ParseVersion reads 3.6.17 or v3.6.17, and also 3.6, as etcd gives a cluster's version.
 func ParseVersion(text string) (Version, error) {

@@ -51,6 +51,8 @@ func (p *pass) act(ctx context.Context, step plan.Step, reason, message string) 
 		return p.atOnce(s.Members, func(m remote.Member) error { return agents.Hash(ctx, m, s.Round) })
 	case plan.Recycle:
 		return agents.Recycle(ctx, p.at(s.Member), s.Defragment)
+	case plan.Survey:
+		return agents.Survey(ctx, p.at(s.Member), s.URLs)
 	case plan.Condemn:
 		return agents.Condemn(ctx, p.at(s.Member), s.Cause)
 
@@ -60,7 +62,7 @@ func (p *pass) act(ctx context.Context, step plan.Step, reason, message string) 
 		return agents.Deliver(ctx, p.memory.restorer.ip, cluster.Delivery{Member: s.Member, IP: p.at(s.Member).IP, Grant: s.Grant, Origin: s.Origin})
 
 	case plan.AddLearner:
-		return p.etcd(s.Via).AddLearner(ctx, p.name().PeerURL(s.Member))
+		return p.etcd(s.Via).AddLearner(ctx, p.name().PeerURLBy(p.record.Peering(), s.Member))
 	case plan.Promote:
 		return p.etcd(s.Via).Promote(ctx, s.ID)
 	case plan.Remove:
@@ -73,6 +75,13 @@ func (p *pass) act(ctx context.Context, step plan.Step, reason, message string) 
 		return p.etcd(s.Via).Compact(ctx, s.Revision)
 	case plan.Disarm:
 		return p.etcd(s.Via).Disarm(ctx, s.Alarm)
+	case plan.Readdress:
+		return p.etcd(s.Via).Readdress(ctx, s.ID, p.name().PeerURL(s.Member))
+
+	case plan.Raise:
+		return p.etcd(plan.ViaSource).Raise(ctx, s.Alarm)
+	case plan.HandOver:
+		return p.memory.contact.client.Etcd(s.From).HandOver(ctx, s.To)
 
 	case plan.Update:
 		err := p.applySet(ctx, *p.record.Of(s.Member).Member(s.Member), *p.sets[s.Member].Spec.Replicas > 0)
@@ -99,7 +108,12 @@ func (p *pass) at(member string) remote.Member {
 	return remote.Member{Name: member, IP: p.pod(member).Status.PodIP}
 }
 
-func (p *pass) etcd(via string) remote.Etcd { return remote.Etcd{Via: p.at(via), Root: p.memory.root} }
+func (p *pass) etcd(via string) remote.Etcd {
+	if via == plan.ViaSource {
+		return p.memory.contact.client.Etcd(0)
+	}
+	return p.at(via).Etcd(p.memory.root)
+}
 
 func (p *pass) atOnce(members []string, order func(remote.Member) error) error {
 	var orders errgroup.Group
@@ -150,7 +164,7 @@ func (p *pass) disown(ctx context.Context, claim *corev1.PersistentVolumeClaim) 
 	delete(free.Labels, v1alpha1.LabelCluster)
 	delete(free.Labels, v1alpha1.LabelMember)
 	delete(free.Labels, v1alpha1.LabelEpoch)
-	metav1.SetMetaDataLabel(&free.ObjectMeta, "quorate.io/left-by", p.resource.Name)
+	metav1.SetMetaDataLabel(&free.ObjectMeta, v1alpha1.LabelLeftBy, p.resource.Name)
 	return p.client.Patch(ctx, free, client.MergeFrom(claim))
 }
 

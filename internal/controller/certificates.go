@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"crypto/rand"
+	"errors"
 	"fmt"
 	"maps"
 	"slices"
@@ -30,7 +31,8 @@ type certification struct {
 
 // certificateChores returns those that issue, renew and rotate certificates. None needs a running etcd.
 func (p *pass) certificateChores(arrived bool, now time.Time) []chore {
-	inputs := fmt.Sprint(now.Truncate(min(p.resource.Spec.TLS.Validity.Duration/60, time.Minute)), p.resource.Generation, p.memory.supplied.versions, p.guarded())
+	inputs := fmt.Sprint(now.Truncate(min(p.resource.Spec.TLS.Validity.Duration/60, time.Minute)), p.resource.Generation, p.memory.supplied.versions, p.guarded(),
+		p.record.MigrationPhase(), p.record.Peering(), p.memory.contact.versions, p.hasGuestPod())
 	for _, name := range slices.Sorted(maps.Keys(p.secrets)) {
 		inputs += " " + p.secrets[name].ResourceVersion
 	}
@@ -50,7 +52,10 @@ func (p *pass) certificateChores(arrived bool, now time.Time) []chore {
 	}
 	return []chore{{stageShared, func(ctx context.Context) error {
 		for _, secret := range own { // the CA first, so that no leaf is ever without it
-			if err := p.applying(secret, p.secrets[secret.Name] != nil)(ctx); err != nil {
+			err := p.applying(secret, p.secrets[secret.Name] != nil)(ctx)
+			if o, ok := errors.AsType[*obstacle](err); ok && o.reason == nameTaken && p.mayLack(secret) {
+				p.memory.clientSecretTaken = true
+			} else if err != nil {
 				return err
 			}
 		}
@@ -61,9 +66,17 @@ func (p *pass) certificateChores(arrived bool, now time.Time) []chore {
 	}}}
 }
 
+// mayLack reports whether a Secret is the clients', who have certificates from a CA of their own, perhaps under this very name.
+func (p *pass) mayLack(secret *corev1.Secret) bool {
+	return secret.Name == render.ClientTLSName(p.resource.Name) && p.resource.Spec.TLS.ClientCASecret != ""
+}
+
 func (p *pass) written(want *corev1.Secret) bool {
 	have := p.secrets[want.Name]
-	return have != nil && sameDigest(have, want) && equality.Semantic.DeepEqual(have.Data, want.Data)
+	if have == nil {
+		return p.memory.clientSecretTaken && p.mayLack(want)
+	}
+	return sameDigest(have, want) && equality.Semantic.DeepEqual(have.Data, want.Data)
 }
 
 // secretsWanted returns the cluster's own Secrets, and its users'.
@@ -106,8 +119,12 @@ func (p *pass) secretsWanted(arrived bool, now time.Time) (own, users []*corev1.
 	}
 	p.memory.certification = certification{phase: phase, next: rollout.Moved.Add(rollout.Overlap)}
 
+	guest, err := p.guest(members, peer.Pair, rollout.Have.Peers, now)
+	if err != nil {
+		return nil, nil, err
+	}
 	c := p.renderer()
-	own = []*corev1.Secret{c.Authority(ca.Pair), c.MembersTLS(rollout.Have, rollout.Moved, peer.Pair, server.Pair, admin.Pair)}
+	own = []*corev1.Secret{c.Authority(ca.Pair), c.MembersTLS(rollout.Have, rollout.Moved, peer.Pair, server.Pair, admin.Pair, guest)}
 	for _, h := range holders {
 		credentials := render.Credentials{Pair: h.leaf.Pair, Username: h.username}
 		if wish.Clients != v1alpha1.Disabled {

@@ -15,6 +15,7 @@ import (
 	"github.com/quorate-io/quorate/api/v1alpha1"
 	"github.com/quorate-io/quorate/internal/cluster"
 	"github.com/quorate-io/quorate/internal/plan"
+	"github.com/quorate-io/quorate/internal/render"
 )
 
 // ended reports whether a restore asks for nothing more. One that has failed asks again once it is edited.
@@ -36,6 +37,9 @@ func (p *pass) requests(ctx context.Context, reader client.Reader) (requests []c
 		}
 		for _, member := range wish.AssumeGone {
 			r.AssumeGone = append(r.AssumeGone, string(member))
+		}
+		if wish.Snapshot != nil {
+			r.File = cluster.File{Store: render.StoreOf(wish.Snapshot.Store), Key: wish.Snapshot.File}
 		}
 		if wish.Backup != "" {
 			if err := p.aimAtBackup(ctx, reader, string(wish.Backup), &r); err != nil {

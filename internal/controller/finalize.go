@@ -27,20 +27,20 @@ func (k finalizerKeeper) Reconcile(ctx context.Context, request ctrl.Request) (c
 		return ctrl.Result{}, client.IgnoreNotFound(err)
 	}
 	storage := resource.Spec.Storage
-	err := setFinalizer(ctx, k.client, &resource, storage.WhenDeleted == v1alpha1.Delete || storage.Ephemeral)
+	err := setFinalizer(ctx, k.client, &resource, v1alpha1.FinalizerData, storage.WhenDeleted == v1alpha1.Delete || storage.Ephemeral)
 	if overtaken(err) {
 		return ctrl.Result{}, nil // the change that overtook it brings another turn
 	}
 	return ctrl.Result{}, err
 }
 
-func setFinalizer(ctx context.Context, c client.Client, resource *v1alpha1.EtcdCluster, wanted bool) error {
+func setFinalizer(ctx context.Context, c client.Client, resource *v1alpha1.EtcdCluster, finalizer string, wanted bool) error {
 	change := controllerutil.RemoveFinalizer
 	if wanted {
 		change = controllerutil.AddFinalizer
 	}
 	changed := resource.DeepCopy()
-	if !change(changed, v1alpha1.FinalizerData) {
+	if !change(changed, finalizer) {
 		return nil
 	}
 	return c.Patch(ctx, changed, client.MergeFromWithOptions(resource, client.MergeFromWithOptimisticLock{}))
@@ -69,7 +69,7 @@ func (p *pass) finalize(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	return setFinalizer(ctx, p.client, &resource, false)
+	return setFinalizer(ctx, p.client, &resource, v1alpha1.FinalizerData, false)
 }
 
 // meantToErase is false for a resource that goes only because its CRD does, or that is to leave its pods running.

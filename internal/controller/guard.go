@@ -41,6 +41,11 @@ func (g guard) due(wish access.Wish) bool {
 	return g.at.IsZero() || !reflect.DeepEqual(g.wish, wish) || wish.Enabled && time.Since(g.at) > guardInterval
 }
 
+// mayGuard is false while the users are a migration's source's too.
+func (p *pass) mayGuard() bool {
+	return p.record != nil && !p.resource.Spec.Paused && p.record.Peering() == cluster.OwnPeers
+}
+
 // guarded reports whether auth is known to be on in the cluster that serves.
 func (p *pass) guarded() bool { return p.memory.guards[p.record.ClusterID].wish.Enabled }
 
@@ -76,7 +81,7 @@ func (p *pass) accessWish() (wish access.Wish, ready bool) {
 // keepGuard brings users and roles to the spec, in the cluster and in its next epoch. No step depends on the order
 // of that, so it is not the planner's, which is only told whether clients may be let in.
 func (p *pass) keepGuard(ctx context.Context) {
-	if p.record == nil || p.resource.Spec.Paused {
+	if !p.mayGuard() {
 		return
 	}
 	wish, ready := p.accessWish()
@@ -129,7 +134,7 @@ func (o *objects) servingMember(id cluster.ID) string {
 }
 
 func (p *pass) unguarded() (ids []cluster.ID, failure string) {
-	if p.record == nil || p.resource.Spec.Paused {
+	if !p.mayGuard() {
 		return nil, ""
 	}
 	wish, _ := p.accessWish()

@@ -59,8 +59,11 @@ type memory struct {
 	root *tls.Config
 
 	supplied      supplied
+	contact       contact
 	certification certification
-	guards        map[cluster.ID]guard
+	// clientSecretTaken is true once the name of the clients' Secret is seen to be the user's.
+	clientSecretTaken bool
+	guards            map[cluster.ID]guard
 	// refusedSecrets are those of users that could not be written, by name.
 	refusedSecrets map[string]refusal
 

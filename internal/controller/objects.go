@@ -41,6 +41,7 @@ type objects struct {
 	reports  map[types.UID]*cluster.Report
 	keeper   cluster.Helper[cluster.BackupReport]
 	restorer cluster.Helper[cluster.RestoreReport]
+	surveyed *cluster.SourceReport
 }
 
 // source is a reader, and the way to ask it for one cluster's objects.
@@ -63,7 +64,7 @@ func (o *objects) load(ctx context.Context, from source) error {
 	if err := from.Get(ctx, client.ObjectKeyFromObject(o.resource), &resource); err != nil {
 		return err
 	}
-	if resource.DeletionTimestamp != nil || resource.UID != o.resource.UID {
+	if resource.DeletionTimestamp != nil && !tethered(&resource) || resource.UID != o.resource.UID {
 		return errDeleted
 	}
 	o.resource = &resource
@@ -167,8 +168,10 @@ func (o *objects) kubectl(command string) string {
 	return "kubectl -n " + o.resource.Namespace + " " + command
 }
 
+const nameTaken = "NameTaken"
+
 func (o *objects) nameTaken(kind, name string) error {
-	return &obstacle{"NameTaken", fmt.Sprintf("the %s %s is not this cluster's, and is left alone. "+
+	return &obstacle{nameTaken, fmt.Sprintf("the %s %s is not this cluster's, and is left alone. "+
 		"Give the cluster another name or, if nothing needs it, run: %s", kind, name, o.kubectl("delete "+kind+" "+name))}
 }
 

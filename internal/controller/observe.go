@@ -31,12 +31,14 @@ import (
 // One that does not answer has no report, which proves nothing.
 func (p *pass) probe(ctx context.Context) {
 	p.reports = map[types.UID]*cluster.Report{}
+	var mu sync.Mutex
+	var probes sync.WaitGroup
+	defer probes.Wait()
+	probes.Go(func() { p.surveyed = p.surveySource(ctx) })
 	agents := p.connect(ctx)
 	if agents == nil {
 		return
 	}
-	var mu sync.Mutex
-	var probes sync.WaitGroup
 	p.probeHelpers(ctx, agents, &probes)
 	for _, pod := range p.pods {
 		member := pod.Labels[v1alpha1.LabelMember]
@@ -55,14 +57,13 @@ func (p *pass) probe(ctx context.Context) {
 			p.reports[pod.UID] = report
 		})
 	}
-	probes.Wait()
 }
 
 // observe puts what was loaded and probed into the planner's terms.
 func (p *pass) observe(ctx context.Context, reader client.Reader) (cluster.Observation, error) {
 	o := cluster.Observation{
 		Name: p.name(), Now: time.Now(), Entropy: rand.Text(), Record: p.record, Members: map[string]cluster.Presence{},
-		Keeper: p.keeper, Restorer: p.restorer, Ended: p.ended,
+		Keeper: p.keeper, Restorer: p.restorer, Ended: p.ended, Source: p.surveyed,
 	}
 	if wish := p.resource.Spec.Backup; wish != nil && p.record != nil {
 		if running := p.helper(wire.RoleBackup); running == nil || !sameDigest(running, p.renderer().Backup()) {
@@ -89,7 +90,7 @@ func (p *pass) observe(ctx context.Context, reader client.Reader) (cluster.Obser
 func (p *pass) spec(now time.Time) (cluster.Spec, error) {
 	wish := p.resource.Spec
 	spec := cluster.Spec{
-		Replicas: int(wish.Replicas), Paused: wish.Paused, Hibernate: wish.Hibernate,
+		Replicas: int(wish.Replicas), Paused: wish.Paused && p.resource.DeletionTimestamp == nil, Hibernate: wish.Hibernate,
 		Ephemeral: wish.Storage.Ephemeral, Size: wish.Storage.Size.Value(),
 		Recover: wish.Repair.QuorumLoss == v1alpha1.Recover, KeepOldVolumes: wish.Repair.KeepOldVolumes.Duration,
 		History: wish.Maintenance.History.Duration, OwnCompaction: p.renderer().OwnCompaction(),
@@ -97,6 +98,10 @@ func (p *pass) spec(now time.Time) (cluster.Spec, error) {
 		ReplaceAfter: wish.Repair.ReplaceAfter.Duration, Revision: p.renderer().Revision(),
 		Edit: fmt.Sprint(p.resource.UID, "-", p.resource.Generation), Restore: p.renderer().RestoreWish(),
 		Backup: wish.Backup != nil, ChangeLog: wish.Backup != nil && wish.Backup.ChangeLogInterval.Duration > 0,
+		Migration: p.migrationWish(), SourceCertificate: p.hasSourceCertificate(), Quota: p.renderer().Quota(),
+	}
+	for _, member := range wish.Repair.Replace {
+		spec.Replace = append(spec.Replace, string(member))
 	}
 	if owner := metav1.GetControllerOf(p.resource); owner != nil {
 		spec.Owner = schema.FromAPIVersionAndKind(owner.APIVersion, owner.Kind).GroupKind().String() + " " + owner.Name
@@ -128,6 +133,7 @@ func membersOf[T client.Object](objects map[string]T) []string {
 func (p *pass) presence(ctx context.Context, reader client.Reader, member string) (seen cluster.Presence, err error) {
 	if seen.Set = setOf(p.sets[member]); seen.Set != nil {
 		seen.Epoch = number(p.sets[member].Labels[v1alpha1.LabelEpoch])
+		seen.Peering = cluster.Peering(p.sets[member].Spec.Template.Annotations[render.AnnotationPeering])
 	}
 	seen.Service = p.services[member] != nil && p.services[member].DeletionTimestamp == nil
 	if pod := p.pod(member); pod != nil {
@@ -136,6 +142,7 @@ func (p *pass) presence(ctx context.Context, reader client.Reader, member string
 	}
 	if claim := p.claims[member]; claim != nil {
 		seen.Epoch = cmp.Or(seen.Epoch, number(claim.Labels[v1alpha1.LabelEpoch]))
+		seen.Peering = cluster.Peering(claim.Annotations[render.AnnotationPeering])
 		if seen.Claim, err = p.claimOf(ctx, claim); err != nil {
 			return seen, err
 		}

@@ -46,9 +46,12 @@ func (r *reconciler) Reconcile(ctx context.Context, request ctrl.Request) (ctrl.
 	p := &pass{reconciler: r, objects: &objects{resource: &resource}, memory: r.fleet.recall(&resource)}
 
 	var err error
-	if resource.DeletionTimestamp != nil {
+	switch {
+	case resource.DeletionTimestamp != nil && tethered(&resource):
+		err = p.untether(ctx)
+	case resource.DeletionTimestamp != nil:
 		err = p.finalize(ctx)
-	} else {
+	default:
 		var result outcome
 		if result, err = p.run(ctx); err == nil {
 			err = errors.Join(p.report(ctx, result), p.reportRestores(ctx, result), p.reportUsers(ctx, result))
@@ -115,6 +118,9 @@ func (p *pass) decide(ctx context.Context, reader client.Reader) (plan.Decision,
 	observation, err := p.observe(ctx, reader)
 	if err != nil {
 		return plan.Decision{}, nil, err
+	}
+	if p.record == nil && p.resource.DeletionTimestamp != nil && len(observation.Members) == 0 {
+		return plan.Decision{}, nil, nil // it is erased, and no new one is begun
 	}
 	observation.MayRepair = true
 	decision := plan.Next(observation, p.memory.timers)

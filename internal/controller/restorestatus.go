@@ -22,7 +22,7 @@ func (p *pass) restored() (state metav1.ConditionStatus, reason, message string)
 			reason = "RestoredInPlace"
 		}
 		return metav1.ConditionTrue, reason, fmt.Sprintf("cluster %s took over from %s with %s: %s", p.record.ClusterID, r.Replaced, origin, r.Loss)
-	case !p.record.Admitted || origin == nil && wish == "":
+	case !p.record.Admitted || wish == "" && (origin == nil || p.record.Migration != nil):
 		return "", "", ""
 	case origin == nil || wish != "" && wish != origin.Wish:
 		return metav1.ConditionFalse, "ClusterExisted", "spec.bootstrap.restore is not applied, since the cluster already had its data. " +

@@ -73,8 +73,8 @@ func parts() []client.Object {
 	}
 }
 
-// CacheOptions keeps other people's objects, and the bulk of each Node, out of the operator's memory.
-func CacheOptions() (cache.Options, error) {
+// CacheOptions keeps other people's objects, and the bulk of each Node, out of the operator's memory. With no namespaces it has all.
+func CacheOptions(namespaces []string) (cache.Options, error) {
 	labelled, err := labels.NewRequirement(v1alpha1.LabelCluster, selection.Exists, nil)
 	if err != nil {
 		return cache.Options{}, err
@@ -83,7 +83,14 @@ func CacheOptions() (cache.Options, error) {
 	for _, kind := range parts() {
 		byObject[kind] = cache.ByObject{Label: labels.NewSelector().Add(*labelled)}
 	}
-	return cache.Options{ByObject: byObject, DefaultTransform: cache.TransformStripManagedFields()}, nil
+	options := cache.Options{ByObject: byObject, DefaultTransform: cache.TransformStripManagedFields()}
+	if len(namespaces) > 0 {
+		options.DefaultNamespaces = map[string]cache.Config{}
+	}
+	for _, namespace := range namespaces {
+		options.DefaultNamespaces[namespace] = cache.Config{}
+	}
+	return options, nil
 }
 
 func trimNode(object any) (any, error) { // client-go fixes this signature

@@ -55,11 +55,15 @@ func (p *pass) status(d plan.Decision, blind bool) v1alpha1.EtcdClusterStatus {
 	}
 	state, reason, message = p.certified()
 	set(v1alpha1.ConditionCertified, state, reason, message)
-	if state, reason, message := p.restored(); reason == "" {
-		meta.RemoveStatusCondition(&status.Conditions, v1alpha1.ConditionRestored)
-	} else {
-		set(v1alpha1.ConditionRestored, state, reason, message)
+	setIfApt := func(condition string) {
+		if set(condition, state, reason, message); reason == "" {
+			meta.RemoveStatusCondition(&status.Conditions, condition)
+		}
 	}
+	state, reason, message = p.restored()
+	setIfApt(v1alpha1.ConditionRestored)
+	state, reason, message = p.migrated(d)
+	setIfApt(v1alpha1.ConditionMigrated)
 	status.Backup, status.Recovery, status.LastRestore = p.backupStatus(), recoveryStatus(d.Summary.Recovery), p.lastRestore()
 	status.ClusterID, status.Version = idText(p.record.ClusterID), p.record.Versions.Running.String()
 	if size := p.record.VolumeSize; size > 0 {
@@ -109,7 +113,7 @@ func availability(sum plan.Summary, blind bool) (state metav1.ConditionStatus, r
 	case plan.NoEndpoints:
 		return metav1.ConditionFalse, reason, "the voters have quorum, but no pod is ready, so the client Service leads nowhere"
 	case plan.NotAdmitting:
-		return metav1.ConditionFalse, reason, "clients are let in once a majority votes"
+		return metav1.ConditionFalse, reason, "clients are let in once enough members vote"
 	case plan.Switching:
 		return metav1.ConditionFalse, reason, "clients are shut out until the new members take over"
 	case plan.Asleep:

@@ -31,7 +31,11 @@ type supplied struct {
 }
 
 func (p *pass) readSupplied(ctx context.Context) error {
-	if last := p.memory.supplied; last.generation == p.resource.Generation && time.Since(last.readAt) < suppliedInterval {
+	last, interval := p.memory.supplied, suppliedInterval
+	if last.flaw != nil {
+		interval /= 5 // someone may be mending it
+	}
+	if last.generation == p.resource.Generation && time.Since(last.readAt) < interval {
 		return nil
 	}
 	wish, s := p.resource.Spec.TLS, supplied{generation: p.resource.Generation, readAt: time.Now()}
@@ -49,15 +53,11 @@ func (p *pass) readSupplied(ctx context.Context) error {
 		if part.name == "" {
 			continue
 		}
-		var secret corev1.Secret
-		err := p.live.Get(ctx, p.key(string(part.name)), &secret)
-		switch {
-		case apierrors.IsNotFound(err):
-			err = errors.New("it does not exist")
-		case err != nil:
+		secret, err := p.userSecret(ctx, string(part.name))
+		if err == nil {
+			err = part.take(secret)
+		} else if !errors.Is(err, errNoSecret) {
 			return err
-		default:
-			err = part.take(&secret)
 		}
 		if s.versions += fmt.Sprint(secret.ResourceVersion, err); err != nil {
 			s.flaw = &obstacle{part.reason, fmt.Sprintf("the Secret %s, of tls.%s, is not rolled out: %v. Mend it, or the spec: %s",
@@ -66,6 +66,21 @@ func (p *pass) readSupplied(ctx context.Context) error {
 	}
 	p.memory.supplied = s
 	return nil
+}
+
+var errNoSecret = errors.New("it does not exist")
+
+// userSecret returns an empty Secret for an empty name, and with an error.
+func (p *pass) userSecret(ctx context.Context, name string) (*corev1.Secret, error) {
+	secret := &corev1.Secret{}
+	if name == "" {
+		return secret, nil
+	}
+	err := p.live.Get(ctx, p.key(name), secret)
+	if apierrors.IsNotFound(err) {
+		err = errNoSecret
+	}
+	return secret, err
 }
 
 func (s *supplied) takeClientCAs(secret *corev1.Secret) error {

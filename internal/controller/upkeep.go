@@ -43,11 +43,11 @@ const (
 
 // chores compares what stands with what should, and returns the writes that are due.
 func (p *pass) chores(upkeep *plan.Upkeep, now time.Time) []chore {
-	if upkeep == nil {
+	if upkeep == nil || p.resource.DeletionTimestamp != nil {
 		return nil
 	}
 	c := p.renderer()
-	chores := slices.Concat(p.certificateChores(upkeep.Certified, now), p.remountChores(now), p.helperChores(upkeep), p.policyChores())
+	chores := slices.Concat(p.tetherChores(), p.certificateChores(upkeep.Certified, now), p.remountChores(now), p.helperChores(upkeep), p.policyChores())
 	add := func(stage stage, due bool, run func(context.Context) error) {
 		if due {
 			chores = append(chores, chore{stage, run})
@@ -61,8 +61,17 @@ func (p *pass) chores(upkeep *plan.Upkeep, now time.Time) []chore {
 
 	budget, have := c.Budget(upkeep.Budget), p.budgets[p.resource.Name]
 	add(stageBudget, have == nil || !sameDigest(have, budget) || !equality.Semantic.DeepEqual(have.Spec, budget.Spec), p.applying(budget, have != nil))
-	addService(stageShared, c.ClientService(upkeep.Open))
-	addService(stageShared, c.HeadlessService(upkeep.Open))
+	// A source's peers find each other under the headless Service, so that is inherited last.
+	for _, shared := range []struct {
+		want    *corev1.Service
+		inherit bool
+	}{{c.ClientService(upkeep.Open), upkeep.Inherit}, {c.HeadlessService(upkeep.Open), !p.record.Migrating()}} {
+		if p.services[shared.want.Name] == nil {
+			add(stageShared, true, p.inheriting(shared.want, shared.inherit))
+		} else {
+			addService(stageShared, shared.want)
+		}
+	}
 	if internal := c.InternalService(upkeep.Open); p.resource.Spec.Backup != nil {
 		addService(stageShared, internal)
 	} else {

@@ -19,6 +19,8 @@ const (
 	annotationCRD = "quorate.io/coreos-crd-uid"
 	// annotationSelf holds the translation's own UID, which shows whether it is a copy restored from a backup.
 	annotationSelf = "quorate.io/coreos-translation-uid"
+	// annotationDetach, set to true on an old cluster, makes its translation a cluster like any other.
+	annotationDetach = "quorate.io/detach"
 )
 
 // isTranslation reports whether a quorate.io EtcdCluster was made from an old one, even if it has lost its owner since.
@@ -56,12 +58,34 @@ func (t *translator) release(ctx context.Context, old *v1beta2.EtcdCluster, clus
 		return err
 	}
 	patch := client.MergeFromWithOptions(cluster.DeepCopy(), client.MergeFromWithOptimisticLock{})
-	if !dataGivenUp(crd, old, cluster) {
+	if dataGivenUp(crd, old, cluster) {
+		controllerutil.RemoveFinalizer(cluster, v1alpha1.FinalizerMigration) // the old pods go too, so there is no source to leave
+	} else {
 		cluster.Spec.Storage.WhenDeleted = v1alpha1.Retain
 	}
 	controllerutil.RemoveFinalizer(cluster, finalizer)
 	return client.IgnoreNotFound(t.writer.Patch(ctx, cluster, patch, fieldManager))
 }
+
+// detach cuts every tie in one write, and then says so.
+func (t *translator) detach(ctx context.Context, old *v1beta2.EtcdCluster, cluster *v1alpha1.EtcdCluster) error {
+	if cluster == nil {
+		return &obstacle{reason: "NothingToDetach", message: "there is no translation, and none is made while the annotation " + annotationDetach + " is true"}
+	}
+	if isTranslation(cluster) && cluster.DeletionTimestamp == nil {
+		patch := client.MergeFromWithOptions(cluster.DeepCopy(), client.MergeFromWithOptimisticLock{})
+		cluster.OwnerReferences, cluster.Spec.Storage.WhenDeleted = slices.DeleteFunc(cluster.OwnerReferences, isOldKind), v1alpha1.Retain
+		delete(cluster.Annotations, annotationCRD)
+		delete(cluster.Annotations, annotationSelf)
+		controllerutil.RemoveFinalizer(cluster, finalizer)
+		if err := t.writer.Patch(ctx, cluster, patch, fieldManager); err != nil {
+			return err
+		}
+	}
+	return &obstacle{reason: detached, message: "etcdclusters.quorate.io/" + old.Name + " stands by itself and keeps its data, and this object can be deleted"}
+}
+
+const detached = "Detached"
 
 // dataGivenUp reports whether a translation is being deleted because someone deleted the old object itself.
 // crd and old are nil if they do not exist.

@@ -23,6 +23,11 @@ const (
 	conditionTranslated = "Translated"
 	conditionVersion    = "VersionRaised"
 	conditionEphemeral  = "EphemeralStorage"
+	conditionIgnored    = "FieldsIgnored"
+	// The old operator's own, which are either true or absent.
+	conditionScaling    = "Scaling"
+	conditionUpgrading  = "Upgrading"
+	conditionRecovering = "Recovering"
 )
 
 // outcome is what a pass left behind. Either part may be nil.
@@ -57,7 +62,9 @@ func mirror(old *v1beta2.EtcdCluster, seen outcome, now time.Time) v1beta2.Statu
 		status = mirrorTranslation(seen.translation, old.Status.Phase)
 	}
 	status.ObservedGeneration = old.Generation
-	if conditionOf(status, v1alpha1.ConditionAvailable).Type == "" {
+	if seen.obstacle != nil && seen.obstacle.reason == detached {
+		status.Phase, status.Conditions = "", []v1beta2.Condition{{Type: detached, Status: metav1.ConditionTrue, Reason: detached}}
+	} else if conditionOf(status, v1alpha1.ConditionAvailable).Type == "" {
 		status.Conditions = append(status.Conditions, v1beta2.Condition{
 			Type: v1alpha1.ConditionAvailable, Status: metav1.ConditionFalse, Reason: "NotCreated",
 		})
@@ -103,6 +110,8 @@ func mirrorTranslation(cluster *v1alpha1.EtcdCluster, previous v1beta2.Phase) v1
 		switch {
 		case c.Type == v1alpha1.ConditionAvailable && c.Status == metav1.ConditionTrue:
 			c.Reason = "Cluster available"
+		case c.Type == v1alpha1.ConditionAvailable && c.Reason == "Creating" && migrating(cluster):
+			c.Status, c.Reason, c.Message = metav1.ConditionUnknown, "Migrating", "the old operator's pods are yet to be taken over"
 		case c.Type == v1alpha1.ConditionReady && c.Status != metav1.ConditionTrue:
 			status.Reason = c.Message
 		case c.Type == v1alpha1.ConditionReady && cluster.Status.ObservedGeneration != cluster.Generation:
@@ -110,7 +119,29 @@ func mirrorTranslation(cluster *v1alpha1.EtcdCluster, previous v1beta2.Phase) v1
 		}
 		status.Conditions = append(status.Conditions, v1beta2.Condition{Type: c.Type, Status: c.Status, Reason: c.Reason, Message: c.Message})
 	}
+	if status.Phase == v1beta2.Running && !migrating(cluster) {
+		status.Conditions = append(status.Conditions, changes(cluster, status)...)
+	}
 	return status
+}
+
+// changes are those under way.
+func changes(cluster *v1alpha1.EtcdCluster, status v1beta2.Status) (all []v1beta2.Condition) {
+	add := func(holds bool, conditionType, reason, message string) {
+		if holds {
+			all = append(all, v1beta2.Condition{Type: conditionType, Status: metav1.ConditionTrue, Reason: reason, Message: message})
+		}
+	}
+	sizes := fmt.Sprintf("%d voters, and %d are asked for", status.Size, cluster.Spec.Replicas)
+	add(status.Size < cluster.Spec.Replicas, conditionScaling, "Scaling up", sizes)
+	add(status.Size > cluster.Spec.Replicas, conditionScaling, "Scaling down", sizes)
+	add(status.TargetVersion != "" && status.CurrentVersion != "", conditionUpgrading, "Cluster upgrading", "upgrading to "+status.TargetVersion)
+	add(conditionOf(status, v1alpha1.ConditionAvailable).Reason == "Switching", conditionRecovering, "Disaster recovery", status.Reason)
+	return all
+}
+
+func ignoring(fields []string) string {
+	return "these fields are unknown or misplaced, and have no effect: " + strings.Join(fields, ", ")
 }
 
 // warnings are the ways in which the user does not get what the old spec says, or what they may expect of it.
@@ -124,7 +155,11 @@ func warnings(old *v1beta2.EtcdCluster, seen outcome) []v1beta2.Condition {
 	if seen.translation == nil {
 		return all
 	}
-	if spec, err := old.DecodeSpec(); err == nil && tooOld(spec.Version) {
+	spec, ignored, err := v1beta2.Decode[v1beta2.Spec](old.Spec)
+	if len(ignored) > 0 {
+		all = append(all, v1beta2.Condition{Type: conditionIgnored, Status: metav1.ConditionTrue, Reason: conditionIgnored, Message: ignoring(ignored)})
+	}
+	if err == nil && tooOld(spec.Version) {
 		all = append(all, v1beta2.Condition{
 			Type: conditionVersion, Status: metav1.ConditionTrue, Reason: conditionVersion,
 			Message: fmt.Sprintf("spec.version is %s and Quorate needs 3.5 or later, so etcd %s runs",

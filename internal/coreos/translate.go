@@ -36,7 +36,7 @@ func translate(name string, old v1beta2.Spec, storage v1alpha1.Storage) v1alpha1
 		Resources:   old.Pod.Resources,
 		PodTemplate: podTemplate(name, old.Pod, labels),
 		Service:     v1alpha1.Service{Labels: labels},
-		TLS:         v1alpha1.TLS{Clients: v1alpha1.Disabled},
+		TLS:         translateTLS(name, old.TLS),
 	}
 	if !tooOld(old.Version) {
 		spec.Version = strings.TrimPrefix(old.Version, "v")

@@ -33,7 +33,7 @@ func example(t *testing.T, name string) string {
 func translated(t *testing.T, manifest string) v1alpha1.EtcdClusterSpec {
 	t.Helper()
 	old := parse[v1beta2.EtcdCluster](t, manifest)
-	spec, err := old.DecodeSpec()
+	spec, _, err := v1beta2.Decode[v1beta2.Spec](old.Spec)
 	if err != nil {
 		t.Fatal(err)
 	}

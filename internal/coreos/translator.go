@@ -4,26 +4,24 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"time"
 
-	corev1 "k8s.io/api/core/v1"
-	apierrors "k8s.io/apimachinery/pkg/api/errors"
-	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-	"k8s.io/apimachinery/pkg/labels"
-	"k8s.io/client-go/tools/events"
-	ctrl "sigs.k8s.io/controller-runtime"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/quorate-io/quorate/api/v1alpha1"
 	"github.com/quorate-io/quorate/internal/coreos/v1beta2"
 )
 
-// translator keeps each old cluster and its translation in step. It reads nothing from a cache,
-// since what it reads decides whose object it writes and whether data is erased.
+const (
+	// annotationScope told the old operators which of them an object was for. With any value but clusterwide, it was for none.
+	annotationScope = "etcd.database.coreos.com/scope"
+	// secretsPeriod is how often the user's certificates are read again.
+	secretsPeriod = 30 * time.Second
+)
+
+// translator keeps each old cluster and its translation in step.
 type translator struct {
-	oldAPI  client.Client
-	reader  client.Reader
-	writer  client.Writer
-	events  events.EventRecorder
+	clients
 	applied applied
 }
 
@@ -37,51 +35,51 @@ type obstacle struct {
 
 func (o *obstacle) Error() string { return o.message }
 
-// Reconcile makes one pass over the old cluster and the translation that share a name.
-func (t *translator) Reconcile(ctx context.Context, req ctrl.Request) (ctrl.Result, error) {
-	result, err := t.pass(ctx, req.NamespacedName)
-	if apierrors.IsConflict(err) {
-		return ctrl.Result{RequeueAfter: retryPeriod}, nil
-	}
-	return result, err
-}
+func invalid(message string) error { return &obstacle{reason: "InvalidSpec", message: message} }
 
-func (t *translator) pass(ctx context.Context, key client.ObjectKey) (ctrl.Result, error) {
+// pass is over the old cluster and the translation that share a name.
+func (t *translator) pass(ctx context.Context, key client.ObjectKey) (next time.Duration, err error) {
 	current, err := find(ctx, t.reader, key, &v1alpha1.EtcdCluster{})
 	if err != nil {
-		return ctrl.Result{}, err
+		return 0, err
 	}
 	old, err := find(ctx, t.oldAPI, key, &v1beta2.EtcdCluster{})
 	if err != nil {
-		return ctrl.Result{}, err
+		return 0, err
 	}
 	if current != nil && current.DeletionTimestamp != nil {
 		if err := t.release(ctx, old, current); err != nil {
-			return ctrl.Result{}, err
+			return 0, err
 		}
 	}
 	if old == nil || old.DeletionTimestamp != nil {
 		t.applied.forget(key)
-		return ctrl.Result{}, nil
+		return 0, nil
 	}
 
 	var seen outcome
-	if current != nil && !isTranslation(current) {
-		seen.obstacle = &obstacle{reason: "NameTaken", outside: true, message: fmt.Sprintf(
+	switch scope, scoped := old.Annotations[annotationScope]; {
+	case old.Annotations[annotationDetach] == "true" && !migrating(current):
+		err = t.detach(ctx, old, current)
+	case current != nil && !isTranslation(current):
+		err = &obstacle{reason: "NameTaken", outside: true, message: fmt.Sprintf(
 			"etcdclusters.quorate.io/%s exists and was not made from this object, so it is left alone: delete one of the two", key.Name)}
-	} else {
+	case scoped && scope != "clusterwide":
+		seen.translation, err = current, &obstacle{reason: "OutOfScope", message: fmt.Sprintf(
+			"the annotation %s is %q, which no operator answers to: remove it, or set it to clusterwide", annotationScope, scope)}
+	default:
 		seen.translation, err = t.enforce(ctx, old, current)
-		if err != nil && !errors.As(err, &seen.obstacle) {
-			return ctrl.Result{}, err
-		}
 	}
-	if err := t.report(ctx, old, seen); err != nil {
-		return ctrl.Result{}, err
+	if err != nil && !errors.As(err, &seen.obstacle) {
+		return 0, err
 	}
-	if seen.obstacle != nil && seen.obstacle.outside {
-		return ctrl.Result{RequeueAfter: retryPeriod}, nil
+	switch {
+	case seen.obstacle != nil && seen.obstacle.outside:
+		next = retryPeriod
+	case seen.translation != nil && (seen.translation.Spec.TLS.ServerSecret != "" || migrating(seen.translation)):
+		next = secretsPeriod
 	}
-	return ctrl.Result{}, nil
+	return next, t.report(ctx, old, seen)
 }
 
 // enforce puts an old spec in force. It returns the translation as it then stands, if there is one, even with an error.
@@ -90,53 +88,33 @@ func (t *translator) enforce(ctx context.Context, old *v1beta2.EtcdCluster, curr
 		return nil, &obstacle{reason: "Recreating", message: fmt.Sprintf(
 			"etcdclusters.quorate.io/%s is being deleted, and will be made again once it is gone", old.Name)}
 	}
-	spec, err := old.DecodeSpec()
+	spec, ignored, err := v1beta2.Decode[v1beta2.Spec](old.Spec)
 	if err != nil {
-		return current, &obstacle{reason: "InvalidSpec", message: "the spec cannot be read: " + err.Error()}
+		return current, invalid("the spec cannot be read: " + err.Error())
 	}
-	if len(spec.TLS) > 0 {
-		message := "spec.TLS is not supported yet, and a cluster that asks for it is not created in plain text: use a quorate.io EtcdCluster, which has mutual TLS by default"
-		if current != nil {
-			message = "spec.TLS is not supported yet: this cluster was created without it and still serves plain text; no edit takes effect until it is removed"
-		}
-		return current, &obstacle{reason: "TLSUnsupported", message: message}
+	if err := checkTLS(spec.TLS, ignored); err != nil {
+		return current, err
 	}
-	if current == nil {
-		if err := t.checkNoOldPods(ctx, old); err != nil {
-			return nil, err
-		}
+	migration, err := t.takeOver(ctx, old, spec, current)
+	if err != nil {
+		return current, err
+	}
+	secrets, err := t.certificates(ctx, old, spec.TLS, migration != nil && (current == nil || migrating(current)))
+	if err != nil {
+		return current, err
 	}
 	storage, err := t.storage(ctx, old, spec, current)
 	if err != nil {
 		return current, err
 	}
-	return t.apply(ctx, old, current, translate(old.Name, spec, storage))
-}
-
-// checkNoOldPods keeps an empty cluster from taking over the Services of pods that may hold the only copy of the data.
-func (t *translator) checkNoOldPods(ctx context.Context, old *v1beta2.EtcdCluster) error {
-	selector, err := labels.Parse(fmt.Sprintf("%s=%s,!%s", labelCluster, old.Name, v1alpha1.LabelCluster))
-	if err != nil {
-		return &obstacle{reason: "InvalidSpec", message: "metadata.name is unfit for a label: " + err.Error()}
+	want := translate(old.Name, spec, storage)
+	want.Migration = migration
+	if current, err = t.apply(ctx, old, current, want); err != nil {
+		return current, err
 	}
-	var pods metav1.PartialObjectMetadataList
-	pods.SetGroupVersionKind(corev1.SchemeGroupVersion.WithKind("PodList"))
-	if err := t.reader.List(ctx, &pods, client.InNamespace(old.Namespace), client.MatchingLabelsSelector{Selector: selector}); err != nil {
-		return fmt.Errorf("look for the old operator's pods: %w", err)
+	// They go with the translation, and so outlive a detachment.
+	for _, secret := range secrets {
+		err = errors.Join(err, t.keepCopy(ctx, secret, current, v1alpha1.GroupVersion.WithKind("EtcdCluster")))
 	}
-	if len(pods.Items) == 0 {
-		return nil
-	}
-	return &obstacle{reason: "OldPodsExist", outside: true, message: fmt.Sprintf(
-		"pods that Quorate did not make, such as %s, carry this cluster's label and may hold its data, so nothing is created; to give that data up, run: kubectl -n %s delete pods -l '%s'",
-		pods.Items[0].Name, old.Namespace, selector)}
-}
-
-// find reads an object, and returns nil if there is none.
-func find[T client.Object](ctx context.Context, reader client.Reader, key client.ObjectKey, into T) (T, error) {
-	if err := reader.Get(ctx, key, into); err != nil {
-		var none T
-		return none, client.IgnoreNotFound(err)
-	}
-	return into, nil
+	return current, err
 }

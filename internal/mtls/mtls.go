@@ -53,13 +53,18 @@ func Digests(read func(name string) []byte) cluster.Certificates {
 		return hex.EncodeToString(sum.Sum(nil)[:6])
 	}
 	return cluster.Certificates{
-		Files:   digest(wire.CAFile, wire.ClientCAFile, wire.ServerCAFile, wire.PeerCert, wire.ServerCert, wire.AdminCert),
+		Files:   digest(wire.CAFile, wire.ClientCAFile, wire.ServerCAFile, wire.PeerCert, wire.ServerCert, wire.AdminCert, wire.GuestCert),
 		Trusted: digest(wire.CAFile, wire.ClientCAFile),
 	}
 }
 
 // Peer is for a client of etcd's peer port.
 func (d Dir) Peer() (*tls.Config, error) { return d.load(wire.PeerCert, wire.PeerKey, wire.CAFile) }
+
+// Guest is for a client of a source's peer port.
+func (d Dir) Guest() (*tls.Config, error) {
+	return d.load(wire.GuestCallerCert, wire.GuestCallerKey, wire.GuestCAFile)
+}
 
 // Server lets in only the holders of an admin certificate.
 func (d Dir) Server() *tls.Config {

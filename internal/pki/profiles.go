@@ -6,9 +6,9 @@ import (
 )
 
 // Peer is shared by all members, towards each other and as agents. Its wildcard covers
-// every member's Service, so that a new member needs no new certificate.
+// every member's Service, so that a new member needs no new certificate. The pods' names are for the end of a migration.
 func Peer(name cluster.Name) Profile {
-	return Profile{CommonName: wire.PeerName, Hosts: []string{name.PeerHost("*")}}
+	return Profile{CommonName: wire.PeerName, Hosts: []string{name.PeerHost("*"), name.PeerHost("*." + name.Name)}}
 }
 
 // Server is what members show to clients, under every name of both Services and any that the user adds.

@@ -15,7 +15,7 @@ const keeperPatience = 30 * time.Second
 
 // backingUp reports whether the backup pod should run. It stays through an outage, to store what it still holds.
 func (s *situation) backingUp() bool {
-	return s.Spec.Backup && s.record.Admitted && s.record.ClusterID != 0 && !s.hibernating()
+	return s.Spec.Backup && s.record.Admitted && s.record.ClusterID != 0 && !s.hibernating() && !s.record.Migrating()
 }
 
 // snapshotBefore holds back a change of minor until a snapshot has been taken for this very edit.
@@ -71,6 +71,8 @@ func (s *situation) backupSummary() BackupSummary {
 		return BackupSummary{}
 	case s.hibernating():
 		return BackupSummary{NotYetBackedUp, "Hibernated", "no backup pod runs while spec.hibernate is set"}
+	case s.record.Migrating():
+		return BackupSummary{NotYetBackedUp, "Creating", "backups start once the migration is over"}
 	case !s.backingUp():
 		return BackupSummary{NotYetBackedUp, "Creating", "backups start once clients are let in"}
 	case r == nil && s.Keeper.Trouble != nil:

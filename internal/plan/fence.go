@@ -54,6 +54,21 @@ func (m *member) mayLinger() bool {
 
 func (s *situation) assumedGone(m *member) bool { return slices.Contains(s.assumptions(), m.Name) }
 
+// theSource is the name under which assumeGone gives up all members of a migration's source.
+const theSource = "source"
+
+func (s *situation) sourceAssumedGone() bool {
+	return s.record.Migration != nil && slices.Contains(s.assumptions(), theSource)
+}
+
+// withSource adds a migration's source to the members that the user is to swear for, if it may have voters.
+func (s *situation) withSource(ms members) members {
+	if s.record.Migration == nil || s.record.Strangers == 0 {
+		return ms
+	}
+	return append(ms, &member{Member: cluster.Member{Name: theSource}})
+}
+
 // assumptions are the user's word, which outlives the request once the fence has begun.
 func (s *situation) assumptions() []string {
 	if r := s.consent(); r != nil {
@@ -75,7 +90,7 @@ func (s *situation) toAssume() members {
 	if !s.mayFormQuorum(s.beyondFence) {
 		return nil
 	}
-	return s.members.where(func(m *member) bool { return s.beyondFence(m) || s.assumedGone(m) })
+	return s.withSource(s.members.where(func(m *member) bool { return s.beyondFence(m) || s.assumedGone(m) }))
 }
 
 // mayFormQuorum reports whether the matching members could be a majority. The record can be a change behind etcd,
@@ -87,6 +102,9 @@ func (s *situation) mayFormQuorum(match func(*member) bool) bool {
 	}
 	others := s.recordedVoters().except(match)
 	n := len(suspects) + s.record.Strangers
+	if s.sourceAssumedGone() {
+		n = len(suspects)
+	}
 	return n >= cluster.Majority(max(1, n+len(others)-1))
 }
 
@@ -99,9 +117,9 @@ func (s *situation) barToFence() verdict {
 }
 
 func (s *situation) cannotFence(absent members) verdict {
-	if len(absent) == 0 {
+	if len(s.withSource(absent)) == 0 {
 		return stall("FenceIncomplete", "voters that Quorate did not add could form a quorum, and it cannot stop them. Remove them: etcdctl member remove")
 	}
 	return stall("FenceIncomplete", fmt.Sprintf("%s cannot be fenced, and could go on as a second cluster. "+
-		"Bring them back or, only if their machines will never return, run: %s", absent, s.commandToAssume(absent)))
+		"Bring them back or, only if their machines will never return, run: %s", s.withSource(absent), s.commandToAssume(absent)))
 }

@@ -86,8 +86,11 @@ func admit(s *situation) verdict {
 	if s.record.Admitted {
 		return verdict{}
 	}
-	return s.barToAdmission().or(
-		do(s.save(func(r *cluster.Record) { r.Admitted = true }), "Admitting", "a majority votes, and clients are let in"))
+	return s.barToAdmission().or(do(s.save(func(r *cluster.Record) {
+		if r.Admitted = true; r.Migrating() {
+			r.Migrate(func(m *cluster.Migration) { m.Phase = cluster.Migrated })
+		}
+	}), "Admitting", "a majority votes, and clients are let in"))
 }
 
 // awaitRemains waits until nothing is left of an earlier attempt.

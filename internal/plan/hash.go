@@ -43,7 +43,7 @@ func (s *situation) sinceAlarm(panel members) bool {
 // comparable is false while versions differ, since they have differed in what they hash.
 func (s *situation) comparable() bool {
 	panel := s.panel()
-	return len(panel) > 0 && s.record.Admitted && !s.fencing() &&
+	return len(panel) > 0 && s.record.Admitted && !s.fencing() && !s.record.Migrating() &&
 		panel.all(func(m *member) bool { return m.Report.Etcd.Version == panel[0].Report.Etcd.Version })
 }
 

@@ -55,7 +55,7 @@ func (s *situation) addLearner() verdict {
 		return verdict{}
 	}
 	// This is etcd's own rule: with one of three down, the dead member must go first.
-	fits := s.seats() == 1 || len(s.firm()) >= cluster.Majority(s.seats()+1)
+	fits := s.seats() == 1 || s.firmSeats() >= cluster.Majority(s.seats()+1)
 	if failed := s.voters.where(s.failed); len(failed) > 0 && (!fits || len(s.voters) >= s.Spec.Replicas || failed.some((*member).outvoted)) {
 		old := failed.highest(func(v *member) int { return rank(v.Outvoted, v.Name == m.Replaces, v.lost() != "") })
 		return s.repair(s.remove(old, "Replacing", fmt.Sprintf("%s is removed to make way for %s: %s", old.Name, m.Name, s.failure(old))))
@@ -99,8 +99,8 @@ func (s *situation) promoteLearner() verdict {
 	if m == nil {
 		return verdict{}
 	}
-	if len(s.firm())+1 < cluster.Majority(s.seats()+1) {
+	if s.firmSeats()+1 < cluster.Majority(s.seats()+1) {
 		return wait("Joining", m.Name+" is promoted once more of the voters serve")
 	}
-	return do(Promote{Via: s.witness.Name, Member: m.Name, ID: m.peer.ID}, "Promoting", m.Name+" is promoted to a voter")
+	return s.barToPromotion(m).or(do(Promote{Via: s.witness.Name, Member: m.Name, ID: m.peer.ID}, "Promoting", m.Name+" is promoted to a voter"))
 }

@@ -5,7 +5,7 @@ import "github.com/quorate-io/quorate/internal/cluster"
 // mover returns the next voter that must hand over to a new member, or nil. The leader goes last.
 func (s *situation) mover() *member {
 	movers := s.voters.where(func(m *member) bool { return !s.failed(m) && s.mustMove(m) != "" })
-	if len(movers) == 0 {
+	if len(movers) == 0 || s.record.Migrating() {
 		return nil
 	}
 	return movers.highest(func(m *member) int { return rank(!m.serves(), m.withdrawn(), s.heldOut(m), m.cordoned(), !m.leads()) })
@@ -19,6 +19,8 @@ func (s *situation) mustMove(m *member) string {
 		return s.wrongStorage(m)
 	case m.Stranded:
 		return "its Node is deleted"
+	case s.unwanted(m):
+		return asAsked
 	case m.Claim != nil && m.Claim.Misplaced:
 		return "its volume is on no node that the spec allows"
 	case indispensable && m.cordoned():

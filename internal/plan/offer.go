@@ -91,7 +91,7 @@ func (s *situation) applyCommand(absent members) string {
 
 // commandToAssume adds members to the user's word, in the request that there is or in a new one.
 func (s *situation) commandToAssume(more members) string {
-	named := s.members.where(func(m *member) bool { return slices.Contains(more, m) || s.assumedGone(m) })
+	named := s.withSource(s.members.where(func(m *member) bool { return slices.Contains(more, m) || s.assumedGone(m) }))
 	if r := s.consent(); r != nil {
 		return s.kubectl(fmt.Sprintf(`patch etcdrestores.quorate.io %s --type=merge -p '{"spec":{%s}}'`, r.Name, assumeGone(named)))
 	}

@@ -15,6 +15,7 @@ var rules = []func(*situation) verdict{
 	adopt,         // take in members that exist and that the record does not know
 	learn,         // write down what etcd and the disks have shown
 	dismantle,     // delete the pod and Service of a retired member
+	migrate,       // take over a running etcd; while ours are its guests, stop here
 	chooseVersion, // move the target version as far as etcd's rules allow, after a snapshot
 	answer,        // end the EtcdRestores that are done, or cannot be
 	hibernate,     // stop here while the cluster is to sleep
@@ -54,6 +55,17 @@ var successorRules = []func(*situation) verdict{
 	learn, dismantle, revive, found, giveWay, awaitQuorum, discard, rejoin, follow, enlist, requeue, join, shrink, roll, release, watch,
 }
 
+// scoutRules start the pods of a migration's preflight.
+var scoutRules = []func(*situation) verdict{revive, discard, enlist, survey, release}
+
+// guestRules take the place of the rest while our members share a cluster with a source's. Changes of the spec wait.
+var guestRules = []func(*situation) verdict{
+	revive, awaitSource, discard, rejoin, follow, remake, enlist, uncalled, join,
+	retireSource, // once the user says so, remove the source's members
+	comeHome,     // move to the cluster's own peer certificate and URLs
+	release,
+}
+
 // Decision is the outcome of one pass.
 type Decision struct {
 	// Step is what to do, or nil to wait.
@@ -86,7 +98,7 @@ const (
 	Settled Outlook = iota // nothing to do
 	Working                // the operator acts, or waits for something that needs no person
 	Stalled                // a person must act
-	Resting                // paused or hibernating, short of settled
+	Resting                // paused, hibernating or waiting for the user's word, short of settled
 )
 
 // Next decides one pass from its observation and the timers of the pass before.
@@ -101,8 +113,9 @@ func Next(o cluster.Observation, timers Timers) Decision {
 		d.Step, d.Outlook, d.Reason = nil, Resting, "Paused"
 		d.Message = "spec.paused is set, so nothing is done. Held back: " + v.message
 	case o.Record != nil:
+		d.Routines = s.errands
 		for _, routine := range routines {
-			if r := routine(s); r.step != nil {
+			if r := routine(s); r.step != nil && !s.record.Migrating() {
 				d.Routines = append(d.Routines, Routine{r.step, r.reason, r.message})
 			}
 		}

@@ -94,7 +94,7 @@ func (s *situation) lossProven() bool {
 
 func (s *situation) tooFewWithout(gone func(*member) bool) bool {
 	voters := s.presumedVoters()
-	return s.record.Admitted && len(voters.except(gone)) < cluster.Majority(len(voters))
+	return s.record.Admitted && (!s.record.Migrating() || s.record.Strangers == 0) && len(voters.except(gone)) < cluster.Majority(len(voters))
 }
 
 // presumedVoters are the voters by etcd's list or, when that cannot be read, by the record.

@@ -25,6 +25,9 @@ func create(s *situation) verdict {
 			continue
 		}
 		record.Members = append(record.Members, entryFor(name, p))
+		if p.Peering != cluster.OwnPeers {
+			record.Migration = &cluster.Migration{Phase: cluster.Joining, Peering: p.Peering}
+		}
 		if versions := versionsOf(p); versions.Target.Compare(record.Versions.Target) > 0 {
 			record.Versions = versions
 		}
@@ -35,6 +38,10 @@ func create(s *situation) verdict {
 	if record.Admitted {
 		return do(Save{Record: record}, "RebuildingRecord",
 			fmt.Sprintf("the record is missing or of a past epoch, and is rebuilt from %d members' volumes", len(record.Members)))
+	}
+	if s.Spec.Migration != nil {
+		record.Migration = &cluster.Migration{Phase: cluster.Checking, Address: s.Spec.Migration.Address}
+		return do(Save{Record: record}, "Checking", "a migration begins, with a preflight that changes nothing")
 	}
 	return do(Save{Record: record}, "Creating", "creating a new cluster on etcd "+record.Versions.Target.String())
 }

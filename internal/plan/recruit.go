@@ -127,6 +127,8 @@ func (s *situation) unfit(m *member) string {
 		return "it is not on etcd's member list"
 	case m.peer != nil && blank && m.ID == m.peer.ID && m.Volume != m.Report.Disk.Volume:
 		return "its member ID was given to another volume"
+	case s.unwanted(m):
+		return asAsked
 	case m.Stranded:
 		return "its Node is deleted"
 	case m.parked():

@@ -2,6 +2,7 @@ package plan
 
 import (
 	"fmt"
+	"slices"
 	"time"
 
 	"github.com/quorate-io/quorate/internal/cluster"
@@ -27,6 +28,8 @@ func (s *situation) failure(m *member) string {
 		return ""
 	case m.Stranded:
 		return "its Node is deleted"
+	case s.unwanted(m) && s.away(m):
+		return asAsked
 	case m.parked() && s.voters.some(func(v *member) bool { return v.cordoned() && v.scheduled() }):
 		return "its volume is on the cordoned node " + m.Node.Name + ", and another drain is waiting for it"
 	case s.overdue(m):
@@ -34,6 +37,10 @@ func (s *situation) failure(m *member) string {
 	}
 	return ""
 }
+
+func (s *situation) unwanted(m *member) bool { return slices.Contains(s.Spec.Replace, m.Name) }
+
+const asAsked = "repair.replace names it"
 
 func (s *situation) failed(m *member) bool { return s.failure(m) != "" }
 
@@ -91,9 +98,12 @@ func (s *situation) repairUnderWay() bool {
 // remove takes a voter off the member list, provided that the firm voters are a majority of those that remain.
 func (s *situation) remove(m *member, reason, message string) verdict {
 	others := s.firm().except(func(v *member) bool { return v == m })
-	if len(others) < cluster.Majority(s.seats()-1) {
+	if len(others)+s.firmSeats()-len(s.firm()) < cluster.Majority(s.seats()-1) {
 		return wait(reason, fmt.Sprintf("%s stays until more of the other voters serve", m.Name))
 	}
-	via := others.highest(func(v *member) int { return rank(v.leads()) })
-	return do(Remove{Via: via.Name, Member: m.Name, ID: m.peer.ID}, reason, message)
+	via := ViaSource
+	if len(others) > 0 {
+		via = others.highest(func(v *member) int { return rank(v.leads()) }).Name
+	}
+	return do(Remove{Via: via, Member: m.Name, ID: m.peer.ID}, reason, message)
 }

@@ -60,7 +60,9 @@ func (s *situation) underWay(r cluster.Request) bool {
 
 // flaw returns why a request that has not been begun never will be, or nil.
 func (s *situation) flaw(r cluster.Request) *cluster.Trouble {
-	unknown := slices.IndexFunc(r.AssumeGone, func(name string) bool { return !s.record.Knows(name) })
+	unknown := slices.IndexFunc(r.AssumeGone, func(name string) bool {
+		return !s.record.Knows(name) && (name != theSource || s.record.Migration == nil)
+	})
 	switch id := s.clusterID(); {
 	case s.fulfilled(r) || s.underWay(r):
 		return nil
@@ -70,7 +72,7 @@ func (s *situation) flaw(r cluster.Request) *cluster.Trouble {
 		return &cluster.Trouble{Kind: staleID, Message: fmt.Sprintf("replaceClusterID is %s, and the cluster's ID is %s", r.Replaces, id)}
 	case unknown >= 0:
 		return &cluster.Trouble{Kind: unknownMember, Message: fmt.Sprintf("assumeGone names %s, and the members are %s", r.AssumeGone[unknown], s.members)}
-	case r.Targeted() && !s.Spec.Backup:
+	case r.Targeted() && r.File.Key == "" && !s.Spec.Backup:
 		return &cluster.Trouble{Kind: noStore, Message: "a target needs a backup, and the cluster has no spec.backup"}
 	}
 	return r.Flaw

@@ -69,7 +69,7 @@ func (s *situation) staleOrigin() string {
 	case origin == nil && s.Spec.Restore == "":
 		return ""
 	case origin == nil || origin.Wish != s.Spec.Restore:
-		return "bootstrap.restore has changed"
+		return "other data is asked for"
 	case s.record.ClusterID == 0 && r != nil && r.Prepared != nil && *r.Prepared != *origin:
 		return "the restore pod has other data by now"
 	}

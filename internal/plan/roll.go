@@ -56,7 +56,7 @@ func (s *situation) mayRevive(m *member) bool {
 		return true // no spec can make it worse
 	case !m.troubled() && (s.witness == nil || !s.away(m)):
 		return false // it may be about to come back
-	case !m.troubled() && len(s.firm()) < cluster.Majority(s.seats()):
+	case !m.troubled() && s.firmSeats() < cluster.Majority(s.seats()):
 		return false // the quorum rests on a voter that cannot be seen, perhaps this one
 	}
 	// An untried spec goes to one voter at a time, lest it keep down members that would have come back.
@@ -127,7 +127,7 @@ func (s *situation) mendSpec() string {
 // hibernate leaves a sleeping cluster alone but for its templates, so that it wakes on the current spec.
 // Upkeep stops and starts the pods.
 func hibernate(s *situation) verdict {
-	if !s.Spec.Hibernate || s.next != nil {
+	if !s.Spec.Hibernate || s.next != nil || s.record.Migrating() {
 		return verdict{}
 	}
 	if !s.hibernating() {
@@ -147,5 +147,6 @@ func hibernate(s *situation) verdict {
 }
 
 func (s *situation) hibernating() bool {
-	return s.Spec.Hibernate && s.record.Succession == nil && !s.members.some(func(m *member) bool { return m.Ephemeral || m.endsWithPod() })
+	return s.Spec.Hibernate && s.record.Succession == nil && !s.record.Migrating() &&
+		!s.members.some(func(m *member) bool { return m.Ephemeral || m.endsWithPod() })
 }

@@ -23,6 +23,9 @@ type situation struct {
 	// next is the epoch in the making, if there is one. Its prior is this one.
 	next, prior *situation
 
+	// errands are the routines that rules have asked for.
+	errands []Routine
+
 	timers  clocks
 	history history
 }
@@ -41,7 +44,15 @@ func assess(o cluster.Observation, before Timers) *situation {
 			s.witness = m
 		}
 	}
+	if s.witness == nil {
+		s.witness = s.sourceAsWitness()
+	}
 	s.matchPeers()
+	if s.onTrial() {
+		s.Spec.Replicas = max(1, min(s.Spec.Replicas, s.guestSeats()))
+	} else if s.record.MigrationPhase().BySnapshot() {
+		s.Spec.Restore = s.record.Migration.Attempt
+	}
 	s.runTimers(before.since)
 	if s.record.Succession != nil {
 		s.next = s.assessNext(before)
@@ -60,8 +71,8 @@ func (s *situation) matchPeers() {
 		return
 	}
 	for _, peer := range s.peers() {
-		name, _ := s.Name.MemberAt(peer.URL)
-		if m := s.members.named(name); m != nil && peer.URL == s.Name.PeerURL(name) {
+		name, ours := s.Name.MemberAt(peer.URL)
+		if m := s.members.named(name); m != nil && ours {
 			m.peer = &peer
 		} else {
 			s.strangers = append(s.strangers, peer)

@@ -97,7 +97,7 @@ func (s *situation) chooseFreshest() verdict {
 	read, best := s.read(), s.freshest()
 	unread := func(m *member) bool { return !slices.Contains(read, m) || m.lost() != "" }
 	// Any quorum had a member among those read, so the latest of their logs has all that was acknowledged.
-	source := cluster.Source{Whole: best != nil && !s.mayFormQuorum(unread)}
+	source := cluster.Source{Whole: best != nil && !s.mayFormQuorum(unread) && !s.sourceAssumedGone()}
 	awaited := s.members.where(unread).where(func(m *member) bool { return s.mayHoldCopy(m) || slices.Contains(s.survivors(), m) && m.lost() == "" })
 	switch keeper := s.Keeper.Report; {
 	case source.Whole:
@@ -151,6 +151,8 @@ func (s *situation) reached() (revision int64) {
 func (s *situation) loss() string {
 	source, origin := s.record.Succession.Source, s.next.record.Origin
 	switch {
+	case source.File.Key != "":
+		return "all that the cluster held is replaced by " + source.File.Key + ", as asked"
 	case source.Targeted:
 		return fmt.Sprintf("every change after revision %d is undone, as asked", origin.Revision)
 	case source.Whole:

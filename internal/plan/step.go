@@ -43,6 +43,8 @@ type (
 	}
 	// Condemn stops a member, and marks its volume as damaged.
 	Condemn struct{ Member, Cause string }
+	// Survey has a member try the way to a source's peers.
+	Survey struct{ Member, URLs string }
 	// Fence stops members for good, all at once.
 	Fence struct{ Members []string }
 )
@@ -59,7 +61,7 @@ type (
 	}
 )
 
-// Calls to etcd, each made through the serving voter Via.
+// Calls to etcd, each made through the serving voter Via, or through ViaSource.
 type (
 	// AddLearner adds a member's peer URL as a learner.
 	AddLearner struct{ Via, Member string }
@@ -87,6 +89,19 @@ type (
 	}
 	// Disarm clears an alarm.
 	Disarm struct{ Via, Alarm string }
+	// Readdress gives a member its own peer URL.
+	Readdress struct {
+		Via, Member string
+		ID          cluster.ID
+	}
+)
+
+// Calls to a migration's source.
+type (
+	// Raise raises an alarm.
+	Raise struct{ Alarm string }
+	// HandOver has the source's leader pass leadership on.
+	HandOver struct{ From, To cluster.ID }
 )
 
 // Steps on a member's Kubernetes objects.
@@ -115,6 +130,10 @@ func (Hash) step()            {}
 func (Condemn) step()         {}
 func (Compact) step()         {}
 func (Disarm) step()          {}
+func (Survey) step()          {}
+func (Readdress) step()       {}
+func (Raise) step()           {}
+func (HandOver) step()        {}
 func (Grant) step()           {}
 func (Withdraw) step()        {}
 func (Halt) step()            {}

@@ -45,7 +45,7 @@ func (s *situation) begin(r cluster.Request) verdict {
 	}
 	u := cluster.Succession{Request: r.Name, UID: r.UID, Phase: cluster.Fencing}
 	if r.Targeted() {
-		u.Phase, u.Source = cluster.Preparing, &cluster.Source{Targeted: true, Target: r.Target, History: r.History}
+		u.Phase, u.Source = cluster.Preparing, &cluster.Source{Targeted: true, Target: r.Target, History: r.History, File: r.File}
 		return s.backUpTo(r).or(do(s.commence(u), "Restoring", "the EtcdRestore "+r.Name+" begins: its data is fetched and verified first"))
 	}
 	start := do(s.commence(u), "Recovering", fmt.Sprintf("the EtcdRestore %s begins: cluster %s is fenced, and rebuilt from its freshest copy", r.Name, s.clusterID()))
@@ -65,7 +65,7 @@ func (s *situation) begin(r cluster.Request) verdict {
 func (s *situation) backUpTo(r cluster.Request) verdict {
 	request, report, end := "restore-"+r.UID, s.Keeper.Report, s.backupEnd()
 	switch {
-	case s.witness == nil || r.History != 0 && r.History != s.clusterID():
+	case s.witness == nil || r.File.Key != "" || r.History != 0 && r.History != s.clusterID():
 	case report == nil && s.Keeper.Trouble == nil && !s.lasted(keeper, beingSilent, keeperPatience):
 		return wait("Restoring", "waiting for the backup pod")
 	case report == nil || report.Trouble != nil || report.Answer(request) != nil:
@@ -215,6 +215,7 @@ func (s *situation) switchOver() verdict {
 	u := s.record.Succession
 	record := u.Next.Clone()
 	record.Admitted, record.Versions.Target, record.VolumeSize = true, s.record.Versions.Target, max(record.VolumeSize, s.record.VolumeSize)
+	record.Migration = s.record.Migration
 	record.Replacement = &cluster.Replacement{
 		Request: u.Request, Replaced: u.Replaces, Time: s.Now.UTC().Truncate(time.Second), Targeted: u.Source.Targeted, Loss: s.loss(),
 	}
@@ -243,6 +244,9 @@ func (s *situation) commence(u cluster.Succession) Save {
 	return s.save(func(r *cluster.Record) {
 		if u.Replaces = s.clusterID(); s.fencing() {
 			u.Phase = r.Succession.Phase
+		}
+		if r.Migrating() {
+			r.Migrate(func(m *cluster.Migration) { m.Phase = cluster.Migrated }) // the source is behind the fence too
 		}
 		s.dropNext(r)
 		r.Succession = &u

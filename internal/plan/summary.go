@@ -22,6 +22,8 @@ type Summary struct {
 	Neglect *cluster.Trouble
 	// Recovery is nil unless one is on offer.
 	Recovery *Recovery
+	// SourceVoters is the number of voters that a migration's source has left.
+	SourceVoters int
 }
 
 // Availability says whether clients are served. Its values are the reasons of conditions.
@@ -87,6 +89,9 @@ func (s *situation) summary() Summary {
 		Comparing:    s.panel().some(func(m *member) bool { return m.Report.Hash != nil && m.Report.Hash.Took == 0 }),
 		Members:      make([]MemberSummary, len(s.members)),
 	}
+	if s.record.Migrating() {
+		sum.SourceVoters = s.record.Strangers
+	}
 	for i, m := range s.members {
 		health, detail := s.health(m)
 		sum.Members[i] = MemberSummary{Name: m.Name, ID: m.ID, Role: s.role(m), Health: health, Detail: detail}
@@ -105,7 +110,7 @@ func (s *situation) availability() Availability {
 	switch {
 	case s.hibernating() && s.witness == nil:
 		return Asleep
-	case !s.record.Admitted:
+	case !s.record.Admitted, s.record.Migrating() && s.witness != nil && !s.voters.some((*member).serves):
 		return NotAdmitting
 	case !s.open():
 		return Switching

@@ -33,6 +33,7 @@ const (
 	beingLost
 	beingUnready
 	beingOutvoted
+	beingCutOff
 
 	// The states of the cluster as a whole, and of a request.
 	beingInquorate
@@ -46,6 +47,8 @@ const (
 	beingDisputed
 	beingUncompared
 	beingAsked
+	beingLedBySource
+	beingApart
 )
 
 // everyone stands for the cluster in the timers.
@@ -70,12 +73,13 @@ func (s *situation) runTimers(before clocks) {
 			beingSilent:    missed && !m.restarting(),
 			beingRestarted: missed && m.restarting(),
 			beingTroubled:  m.troubled() && !m.stopping() && (!m.unplaced() || !vacating),
-			beingLearner:   m.peer != nil && m.peer.Learner,
+			beingLearner:   m.peer != nil && m.peer.Learner && !s.heldBack(m),
 			beingWithdrawn: m.withdrawn() && !m.ready(),
 			beingTooSmall:  s.witness != nil && s.tooSmall(m),
 			beingLost:      m.lost() != "" || wasLost && m.Report == nil,
 			beingUnready:   unready,
 			beingOutvoted:  m.Outvoted,
+			beingCutOff:    m.Report != nil && m.Report.Survey != nil && len(m.Report.Survey.Failures) > 0,
 		} {
 			if holds {
 				s.keepTimer(before, timer{m.Name, timedState(state)})
@@ -101,6 +105,8 @@ func (s *situation) runClusterTimers(before clocks) {
 		{beingDisputed, s.record.Disputed()},
 		{beingUncompared, s.comparable() && !answered(s.panel())},
 		{beingFenced, s.fencing()},
+		{beingLedBySource, s.record.MigrationPhase() == cluster.Retiring && len(s.recruits) == 0 && s.sourceLeader() != 0},
+		{beingApart, s.record.MigrationPhase() == cluster.Leaving && (!s.record.Admitted || !down && len(s.voters)+len(s.learners) == 0)},
 		{beingUndecided, u != nil && u.Phase == cluster.Fenced && u.Source == nil},
 		{beingKeptFromStore, u != nil && s.storeTrouble() != nil},
 		{beingKeptFromSurvivor, s.survivor() != nil && s.survivor().Report == nil && !s.dataSecured()},

@@ -13,6 +13,8 @@ type Upkeep struct {
 	Open bool
 	// Certified is true if every pod runs on the current certificates, so that a change of CAs may go on.
 	Certified bool
+	// Inherit is true if a client Service that a migration's source has left under our name is to lead to our members.
+	Inherit bool
 }
 
 // Standing is what should stand of one member. It always has its Service.
@@ -28,6 +30,8 @@ type Standing struct {
 
 func (s *situation) upkeep() *Upkeep {
 	u := &Upkeep{Budget: s.budget(), Backup: s.backingUp(), Restore: s.restoring(), Open: s.open(), Certified: s.certificatesArrived(), Members: s.standing()}
+	phase := s.record.MigrationPhase()
+	u.Inherit = phase == cluster.Copying || !phase.Revocable() && (!s.record.Migrating() || s.voters.some((*member).ready))
 	if s.next != nil {
 		u.Restore, u.Members = s.record.Succession.Source != nil, append(u.Members, s.next.standing()...)
 	}
@@ -54,6 +58,10 @@ func (s *situation) open() bool {
 // budget counts learners as voters, so that it already holds for the larger cluster when one is promoted.
 // Learners and withdrawn members are never ready, so they add nothing to the other side of the sum.
 func (s *situation) budget() int {
+	if s.witness != nil && len(s.strangers) > 0 && s.record.Migrating() {
+		// The budget cannot count the source's pods, nor keep them from being evicted at the same time.
+		return max(cluster.Majority(len(s.peers()))-s.firmSeats()+len(s.firm()), len(s.voters)-1)
+	}
 	if s.witness != nil {
 		return cluster.Majority(len(s.peers()))
 	}

@@ -38,6 +38,8 @@ func chooseVersion(s *situation) verdict {
 	step := want.Minor - running.Minor
 	downgrade := s.downgradeUnderWay()
 	switch {
+	case s.record.Migrating():
+		return verdict{} // the preflight has chosen
 	case s.unfounded():
 		return s.aimAt(want)
 	case !s.record.Admitted && s.record.Versions.Running.IsZero() && step != 0:

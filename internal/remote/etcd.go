@@ -22,14 +22,36 @@ const changeTimeout = 2 * time.Second
 // Etcd changes a cluster through one of its voters. No call is retried: one that timed out
 // may have taken effect, and only the next reading of the member list can tell.
 type Etcd struct {
-	Via Member
-	// Root has the admin certificate, and the name and the CAs of the server certificate.
-	Root *tls.Config
+	// Dial returns a connection as root, which the caller closes.
+	Dial func() (*grpc.ClientConn, error)
 }
 
-// Dial returns a connection to the admin port, which the caller closes.
-func (e Etcd) Dial() (*grpc.ClientConn, error) {
-	return grpc.NewClient("passthrough:///"+e.Via.address(cluster.AdminPort), grpc.WithTransportCredentials(credentials.NewTLS(e.Root)), grpc.WithNoProxy())
+// Etcd goes through the member's admin port. Root has the admin certificate, and the name and the CAs of the server's.
+func (m Member) Etcd(root *tls.Config) Etcd {
+	return Etcd{func() (*grpc.ClientConn, error) {
+		return grpc.NewClient("passthrough:///"+m.address(cluster.AdminPort), grpc.WithTransportCredentials(credentials.NewTLS(root)), grpc.WithNoProxy())
+	}}
+}
+
+// Etcd goes through one of the source's members or, for zero, through any.
+func (s *Source) Etcd(member cluster.ID) Etcd {
+	return Etcd{func() (*grpc.ClientConn, error) { return s.Dial(member) }}
+}
+
+// Raise raises an alarm.
+func (e Etcd) Raise(ctx context.Context, alarm string) error {
+	return call(ctx, e, pb.NewMaintenanceClient, pb.MaintenanceClient.Alarm,
+		&pb.AlarmRequest{Action: pb.AlarmRequest_ACTIVATE, Alarm: pb.AlarmType(pb.AlarmType_value[alarm])})
+}
+
+// HandOver has the leader, through which it must go, pass leadership to a voter.
+func (e Etcd) HandOver(ctx context.Context, to cluster.ID) error {
+	return call(ctx, e, pb.NewMaintenanceClient, pb.MaintenanceClient.MoveLeader, &pb.MoveLeaderRequest{TargetID: uint64(to)})
+}
+
+// Readdress changes a voter's peer URL.
+func (e Etcd) Readdress(ctx context.Context, id cluster.ID, peerURL string) error {
+	return call(ctx, e, pb.NewClusterClient, pb.ClusterClient.MemberUpdate, &pb.MemberUpdateRequest{ID: uint64(id), PeerURLs: []string{peerURL}})
 }
 
 // Compact drops the history before a revision. Members go on with that in the background.

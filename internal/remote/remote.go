@@ -93,6 +93,11 @@ func (c *Client) Hash(ctx context.Context, m Member, round cluster.Round) error 
 	return post(ctx, c, m, wire.RouteHash, round)
 }
 
+// Survey has a member try the way to a source's peers.
+func (c *Client) Survey(ctx context.Context, m Member, urls string) error {
+	return post(ctx, c, m, wire.RouteSurvey, urls)
+}
+
 // Condemn stops a member, and marks its volume as damaged.
 func (c *Client) Condemn(ctx context.Context, m Member, cause string) error {
 	return post(ctx, c, m, wire.RouteCondemn, cause)

@@ -19,7 +19,7 @@ func (c Cluster) Backup() *appsv1.Deployment {
 	task := wire.Backup{
 		Cluster: name, ClusterID: c.Record.ClusterID,
 		Address: fmt.Sprintf("%s.%s.svc:%d", InternalName(name.Name), name.Namespace, cluster.AdminPort), ClientTLS: true,
-		Store: storeOf(spec.Backup.Store), Schedule: spec.Backup.Schedule,
+		Store: StoreOf(spec.Backup.Store), Schedule: spec.Backup.Schedule,
 		LogInterval: spec.Backup.ChangeLogInterval.Duration, Retention: spec.Backup.Retention.Duration,
 	}
 	if r := c.Record.Replacement; r != nil {
@@ -27,7 +27,7 @@ func (c Cluster) Backup() *appsv1.Deployment {
 	} else if c.Record.Origin != nil {
 		task.Parent = c.Record.Origin.Parent
 	}
-	return c.helper(wire.RoleBackup, encode(task), spec.Backup.Store)
+	return c.helper(wire.RoleBackup, encode(task), task.Store, "")
 }
 
 // Restore runs the restore pod. The record must have the source of a next epoch, or else the spec ask for a restore.
@@ -35,9 +35,13 @@ func (c Cluster) Restore() *appsv1.Deployment {
 	if c.Record.Succession != nil {
 		return c.restoreInPlace(*c.Record.Succession)
 	}
-	task, store := c.restoreTask()
+	if m := c.Record.Migration; c.Record.MigrationPhase().BySnapshot() {
+		task := wire.Restore{Cluster: NameOf(c.Resource), Wish: m.Attempt, Source: m.Address, ClusterID: m.SourceID, Alarm: m.Alarm}
+		return c.helper(wire.RoleRestore, encode(task), task.Store, m.Address.ClientSecret)
+	}
+	task := c.restoreTask()
 	task.Wish = c.RestoreWish()
-	return c.helper(wire.RoleRestore, encode(task), store)
+	return c.helper(wire.RoleRestore, encode(task), task.Store, "")
 }
 
 func (c Cluster) restoreInPlace(u cluster.Succession) *appsv1.Deployment {
@@ -46,13 +50,16 @@ func (c Cluster) restoreInPlace(u cluster.Succession) *appsv1.Deployment {
 		store = backup.Store
 	}
 	task := wire.Restore{
-		Cluster: NameOf(c.Resource), Wish: u.Source.Wish, Store: storeOf(store), From: c.Resource.Name,
+		Cluster: NameOf(c.Resource), Wish: u.Source.Wish, Store: StoreOf(store), From: c.Resource.Name,
 		ClusterID: u.Source.History, Target: u.Source.Target, Replaces: u.Replaces, Survivor: u.Source.Survivor, Floor: u.Source.Floor,
 	}
 	if !u.Source.Targeted {
 		task.ClusterID = u.Replaces // no forebear is a copy of it
 	}
-	return c.helper(wire.RoleRestore, encode(task), store)
+	if file := u.Source.File; file.Key != "" {
+		task.Store, task.SnapshotFile = file.Store, file.Key
+	}
+	return c.helper(wire.RoleRestore, encode(task), task.Store, "")
 }
 
 // RestoreWish names the data that the spec asks a new cluster to start with, or is empty if it asks for none.
@@ -61,12 +68,12 @@ func (c Cluster) RestoreWish() string {
 	if c.Resource.Spec.Bootstrap.Restore == nil {
 		return ""
 	}
-	task, _ := c.restoreTask()
-	task.Store = wire.Store{URL: task.Store.URL, Endpoint: task.Store.Endpoint}
+	task := c.restoreTask()
+	task.Store = cluster.Store{URL: task.Store.URL, Endpoint: task.Store.Endpoint}
 	return digest(task)
 }
 
-func (c Cluster) restoreTask() (wire.Restore, v1alpha1.Store) {
+func (c Cluster) restoreTask() wire.Restore {
 	spec := c.Resource.Spec
 	wish := spec.Bootstrap.Restore
 	store := wish.Store
@@ -74,18 +81,20 @@ func (c Cluster) restoreTask() (wire.Restore, v1alpha1.Store) {
 		store = spec.Backup.Store
 	}
 	task := wire.Restore{
-		Cluster: NameOf(c.Resource), Store: storeOf(store), From: cmp.Or(wish.Cluster, c.Resource.Name),
+		Cluster: NameOf(c.Resource), Store: StoreOf(store), From: cmp.Or(wish.Cluster, c.Resource.Name),
 		SnapshotFile: wish.SnapshotFile, Target: cluster.Target{Revision: wish.ToRevision}, Optional: wish.Optional,
 	}
 	// Admission has checked both, and an empty one leaves its zero.
 	_ = task.ClusterID.UnmarshalText([]byte(wish.ClusterID))
 	task.Target.Time, _ = time.Parse(time.RFC3339Nano, wish.ToTime)
-	return task, store
+	return task
 }
 
-func storeOf(s v1alpha1.Store) wire.Store {
-	return wire.Store{
+// StoreOf puts a store into plain values.
+func StoreOf(s v1alpha1.Store) cluster.Store {
+	return cluster.Store{
 		URL: s.URL, Endpoint: s.Endpoint, Region: s.Region, PathStyle: ptr.Deref(s.PathStyle, s.Endpoint != ""),
 		CredentialsSecret: string(s.CredentialsSecret), CASecret: string(s.CASecret), EncryptionSecret: string(s.EncryptionSecret),
+		ServiceAccount: string(s.ServiceAccountName),
 	}
 }

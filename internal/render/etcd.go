@@ -36,16 +36,17 @@ func (c Cluster) Revision() string {
 		Template  v1alpha1.PodTemplate
 		Clients   v1alpha1.ClientTLS
 		Quota     int64
-	}{c.image(), spec.Resources, spec.Options, spec.PodTemplate, spec.TLS.Clients, c.quota()})
+		Peering   cluster.Peering `json:",omitempty"`
+	}{c.image(), spec.Resources, spec.Options, spec.PodTemplate, spec.TLS.Clients, c.Quota(), c.Record.Peering()})
 }
 
 func (c Cluster) image() string {
 	return c.Resource.Spec.Image.Repository + ":v" + c.Record.Versions.Target.String()
 }
 
-// quota is the database size at which etcd stops taking writes, or zero if the user sets it. It leaves room for
+// Quota is the database size at which etcd stops taking writes, or zero if the user sets it. It leaves room for
 // the log and for a second copy of the database, which a defragmentation or a snapshot from the leader needs.
-func (c Cluster) quota() int64 {
+func (c Cluster) Quota() int64 {
 	if c.userSets(quotaFlag) {
 		return 0
 	}
@@ -79,7 +80,10 @@ func (c Cluster) agentArgs(member string) []string {
 	if spec.TLS.Clients == v1alpha1.ServerOnly {
 		args = append(args, "--anonymous")
 	}
-	if quota := c.quota(); quota > 0 {
+	if peering := c.Record.Peering(); peering != cluster.OwnPeers {
+		args = append(args, "--peering="+string(peering))
+	}
+	if quota := c.Quota(); quota > 0 {
 		args = append(args, fmt.Sprintf("--default=%s=%d", quotaFlag, quota))
 	}
 	// etcd keeps all of its log since its last Raft snapshot, and by default five segments besides.

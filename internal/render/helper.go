@@ -13,6 +13,7 @@ import (
 	"k8s.io/apimachinery/pkg/util/intstr"
 
 	"github.com/quorate-io/quorate/api/v1alpha1"
+	"github.com/quorate-io/quorate/internal/cluster"
 	"github.com/quorate-io/quorate/internal/wire"
 )
 
@@ -29,10 +30,11 @@ func HelperSelector(cluster, role string) map[string]string {
 }
 
 // helper is a Deployment, which unlike a StatefulSet replaces a pod on a dead node. The store's layout tolerates the two at once.
-func (c Cluster) helper(role, task string, store v1alpha1.Store) *appsv1.Deployment {
+func (c Cluster) helper(role, task string, store cluster.Store, sourceSecret string) *appsv1.Deployment {
 	selector := HelperSelector(c.Resource.Name, role)
 	pod := corev1.PodTemplateSpec{ObjectMeta: metav1.ObjectMeta{Labels: merged(selector, nil)}, Spec: c.helperPod(role, task)}
-	attachStore(&pod, store, role == wire.RoleRestore)
+	mount(&pod.Spec, tlsVolume, wire.TLSDir, true, corev1.VolumeSource{Secret: &corev1.SecretVolumeSource{SecretName: MembersTLSName(c.Resource.Name)}})
+	attach(&pod, store, sourceSecret, role == wire.RoleRestore)
 	return stamped(&appsv1.Deployment{
 		TypeMeta:   metav1.TypeMeta{APIVersion: "apps/v1", Kind: "Deployment"},
 		ObjectMeta: c.owned(HelperName(c.Resource.Name, role), c.selector()),
@@ -45,6 +47,15 @@ func (c Cluster) helper(role, task string, store v1alpha1.Store) *appsv1.Deploym
 			Template: pod,
 		},
 	})
+}
+
+// Errand is a pod that runs one task of the backup program to its end, and is of no cluster.
+func (s Settings) Errand(meta metav1.ObjectMeta, role, task string, store cluster.Store, sourceSecret string) *corev1.Pod {
+	meta.Labels = merged(meta.Labels, nil)
+	pod := corev1.PodTemplateSpec{ObjectMeta: meta, Spec: Cluster{Settings: s, Resource: &v1alpha1.EtcdCluster{}}.helperPod(role, task)}
+	pod.Spec.RestartPolicy = corev1.RestartPolicyNever
+	attach(&pod, store, sourceSecret, false)
+	return &corev1.Pod{ObjectMeta: pod.ObjectMeta, Spec: pod.Spec}
 }
 
 // helperPod runs where members may, and as they do.
@@ -68,7 +79,6 @@ func (c Cluster) helperPod(role, task string) corev1.PodSpec {
 	pod.SecurityContext.FSGroupChangePolicy = new(corev1.FSGroupChangeOnRootMismatch) // a store has very many files
 	c.chooseUser(pod.SecurityContext, pod.Containers[0].SecurityContext)
 	mount(&pod, "scratch", wire.ScratchDir, false, corev1.VolumeSource{EmptyDir: &corev1.EmptyDirVolumeSource{}})
-	mount(&pod, tlsVolume, wire.TLSDir, true, corev1.VolumeSource{Secret: &corev1.SecretVolumeSource{SecretName: MembersTLSName(c.Resource.Name)}})
 	return pod
 }
 
@@ -87,18 +97,19 @@ var leaveDeadNodes = []corev1.Toleration{
 	{Key: corev1.TaintNodeUnreachable, Operator: corev1.TolerationOpExists, Effect: corev1.TaintEffectNoExecute, TolerationSeconds: new(int64(10))},
 }
 
-func attachStore(pod *corev1.PodTemplateSpec, store v1alpha1.Store, readOnly bool) {
-	for _, secret := range []struct {
-		dir  string
-		name v1alpha1.ObjectName
-	}{{wire.CredentialsDir, store.CredentialsSecret}, {wire.StoreCADir, store.CASecret}, {wire.EncryptionDir, store.EncryptionSecret}} {
+// attach gives a pod its store, and the credentials of an etcd that is not Quorate's.
+func attach(pod *corev1.PodTemplateSpec, store cluster.Store, sourceSecret string, readOnly bool) {
+	for _, secret := range []struct{ dir, name string }{
+		{wire.CredentialsDir, store.CredentialsSecret}, {wire.StoreCADir, store.CASecret}, {wire.EncryptionDir, store.EncryptionSecret},
+		{wire.SourceDir, sourceSecret},
+	} {
 		if secret.name != "" {
 			// Optional, so that the pod starts and can say which Secret it lacks.
 			mount(&pod.Spec, "store-"+secret.dir, path.Join(wire.StoreSecretsDir, secret.dir), true,
-				corev1.VolumeSource{Secret: &corev1.SecretVolumeSource{SecretName: string(secret.name), Optional: new(true)}})
+				corev1.VolumeSource{Secret: &corev1.SecretVolumeSource{SecretName: secret.name, Optional: new(true)}})
 		}
 	}
-	pod.Spec.ServiceAccountName = string(store.ServiceAccountName)
+	pod.Spec.ServiceAccountName = store.ServiceAccount
 	if strings.HasPrefix(store.URL, "azblob://") && store.CredentialsSecret == "" {
 		pod.Labels["azure.workload.identity/use"] = "true"
 	}

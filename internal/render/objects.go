@@ -45,11 +45,11 @@ func (c Cluster) Claim(member string, size int64, existing *corev1.PersistentVol
 		TypeMeta:   metav1.TypeMeta{APIVersion: "v1", Kind: "PersistentVolumeClaim"},
 		ObjectMeta: c.lasting(member, merged(storage.Labels, c.memberLabels(member))),
 	}
-	claim.Annotations = map[string]string{
+	claim.Annotations = c.asGuest(map[string]string{
 		AnnotationVersion: c.Record.Versions.Target.String(),
 		AnnotationRunning: c.Record.Versions.Running.String(),
 		AnnotationServing: strconv.Itoa(c.Record.Epoch),
-	}
+	})
 	claim.Spec.Resources.Requests = corev1.ResourceList{corev1.ResourceStorage: *resource.NewQuantity(size, resource.BinarySI)}
 	stamped(claim)
 

@@ -65,9 +65,9 @@ func (c Cluster) Pod(m cluster.Member) (corev1.PodTemplateSpec, error) {
 		return pod, fmt.Errorf("spec.podTemplate: %w", err)
 	}
 	pod.Labels = merged(pod.Labels, c.memberLabels(m.Name))
-	pod.Annotations = merged(pod.Annotations, map[string]string{
+	pod.Annotations = c.asGuest(merged(pod.Annotations, map[string]string{
 		AnnotationRevision: c.Revision(), AnnotationVersion: c.Record.Versions.Target.String(),
-	})
+	}))
 	etcd := toFront(pod.Spec.Containers, v1alpha1.ContainerName)
 	if len(etcd.Resources.Requests)+len(etcd.Resources.Limits) == 0 {
 		etcd.Resources.Requests = corev1.ResourceList{

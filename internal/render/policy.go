@@ -29,6 +29,10 @@ func (c Cluster) NetworkPolicy() *networkingv1.NetworkPolicy {
 	}
 	operator := pods(map[string]string{"app.kubernetes.io/name": "quorate"})
 	operator.NamespaceSelector = &metav1.LabelSelector{MatchLabels: map[string]string{corev1.LabelMetadataName: c.Namespace}}
+	members := allow(peers{pods(c.selector())}, cluster.PeerPort)
+	if c.Record.Peering() != cluster.OwnPeers {
+		members = allow(nil, cluster.PeerPort, cluster.GuestPort) // a source's members may be anywhere
+	}
 	return stamped(&networkingv1.NetworkPolicy{
 		TypeMeta:   metav1.TypeMeta{APIVersion: "networking.k8s.io/v1", Kind: "NetworkPolicy"},
 		ObjectMeta: c.owned(name, c.selector()),
@@ -36,7 +40,7 @@ func (c Cluster) NetworkPolicy() *networkingv1.NetworkPolicy {
 			PodSelector: metav1.LabelSelector{MatchLabels: c.selector()}, PolicyTypes: []networkingv1.PolicyType{networkingv1.PolicyTypeIngress},
 			Ingress: []networkingv1.NetworkPolicyIngressRule{
 				allow(clients, cluster.ClientPort),
-				allow(peers{pods(c.selector())}, cluster.PeerPort),
+				members,
 				allow(peers{operator, pods(HelperSelector(name, wire.RoleBackup)), pods(HelperSelector(name, wire.RoleRestore))}, cluster.AdminPort, wire.AgentPort),
 				allow(nil, cluster.MetricsPort, wire.ProbePort),
 			},

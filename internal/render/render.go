@@ -26,6 +26,8 @@ const (
 	AnnotationServing = "quorate.io/serving-epoch"
 	// AnnotationClass, on a claim, is the class that the spec named when it was made. A default class is not noted.
 	AnnotationClass = "quorate.io/named-class"
+	// AnnotationPeering, on a pod and a claim, marks the guest of a migration's source. It tells a rebuilt record so.
+	AnnotationPeering = "quorate.io/peering"
 	// AnnotationDigest sums up an object as it was rendered, so that a field taken out is noticed too.
 	AnnotationDigest = "quorate.io/digest"
 )
@@ -73,6 +75,14 @@ func (c Cluster) epochOf(member string) int { return c.Record.Of(member).Epoch }
 
 func (c Cluster) memberLabels(member string) map[string]string {
 	return merged(c.epochSelector(c.epochOf(member)), c.memberSelector(member))
+}
+
+// asGuest adds AnnotationPeering, if there is any to tell.
+func (c Cluster) asGuest(annotations map[string]string) map[string]string {
+	if peering := c.Record.Peering(); peering != cluster.OwnPeers {
+		annotations[AnnotationPeering] = string(peering)
+	}
+	return annotations
 }
 
 // lasting is the metadata of what must outlive the resource. It has no owner and none of the

@@ -41,15 +41,22 @@ func (c Cluster) Authority(ca pki.Pair) *corev1.Secret {
 }
 
 // MembersTLS holds the certificates that members mount.
-func (c Cluster) MembersTLS(trust pki.Trust, moved time.Time, peer, server, admin pki.Pair) *corev1.Secret {
+func (c Cluster) MembersTLS(trust pki.Trust, moved time.Time, peer, server, admin pki.Pair, guest pki.Guest) *corev1.Secret {
 	meta := c.owned(MembersTLSName(c.Resource.Name), c.selector())
 	meta.Annotations = map[string]string{AnnotationMoved: moved.UTC().Format(time.RFC3339)}
-	return secret(meta, corev1.SecretTypeOpaque, map[string][]byte{
+	files := map[string][]byte{
 		wire.CAFile: trust.Peers.PEM(), wire.ClientCAFile: trust.Clients.PEM(), wire.ServerCAFile: trust.Servers.PEM(),
 		wire.PeerCert: peer.Cert, wire.PeerKey: peer.Key,
 		wire.ServerCert: server.Cert, wire.ServerKey: server.Key,
 		wire.AdminCert: admin.Cert, wire.AdminKey: admin.Key,
-	})
+	}
+	if len(guest.Server.Cert) > 0 {
+		maps.Copy(files, map[string][]byte{
+			wire.GuestCAFile: guest.Trust.PEM(), wire.GuestCert: guest.Server.Cert, wire.GuestKey: guest.Server.Key,
+			wire.GuestCallerCert: guest.Caller.Cert, wire.GuestCallerKey: guest.Caller.Key,
+		})
+	}
+	return secret(meta, corev1.SecretTypeOpaque, files)
 }
 
 // Credentials are all that a client needs. Those that it does not need are empty.

@@ -26,7 +26,7 @@ func (c Cluster) ClientService(open bool) *corev1.Service {
 func (c Cluster) HeadlessService(open bool) *corev1.Service {
 	return service(c.owned(c.Resource.Name, merged(c.Resource.Spec.Service.Labels, c.selector())), corev1.ServiceSpec{
 		Type: corev1.ServiceTypeClusterIP, ClusterIP: corev1.ClusterIPNone, PublishNotReadyAddresses: true,
-		Selector: c.clientSelector(open), Ports: []corev1.ServicePort{clientPort, peerPort},
+		Selector: c.clientSelector(open || c.Record.Peering() == cluster.PodPeers), Ports: []corev1.ServicePort{clientPort, peerPort},
 	})
 }
 
@@ -42,9 +42,13 @@ func (c Cluster) InternalService(open bool) *corev1.Service {
 
 // MemberService is where a member's peers, and the restore pod, reach it. Its address outlives the pod, so no DNS cache is ever stale.
 func (c Cluster) MemberService(member string) *corev1.Service {
+	ports := []corev1.ServicePort{peerPort, agentPort}
+	if c.Record.Peering() == cluster.PlainPeers {
+		ports = append(ports, servicePort("guest", cluster.GuestPort))
+	}
 	return service(c.owned(member, c.memberSelector(member)), corev1.ServiceSpec{
 		Type: corev1.ServiceTypeClusterIP, PublishNotReadyAddresses: true,
-		Selector: c.memberSelector(member), Ports: []corev1.ServicePort{peerPort, agentPort},
+		Selector: c.memberSelector(member), Ports: ports,
 	})
 }
 

@@ -30,19 +30,9 @@ const (
 	CredentialsDir  = "credentials"
 	StoreCADir      = "ca"
 	EncryptionDir   = "encryption"
+	// SourceDir, beside those, has the credentials of an etcd that is not Quorate's.
+	SourceDir = "source"
 )
-
-// Store says where backups are. It names Secrets, and holds nothing from them.
-type Store struct {
-	URL       string `json:"url"`
-	Endpoint  string `json:"endpoint,omitempty"`
-	Region    string `json:"region,omitempty"`
-	PathStyle bool   `json:"pathStyle,omitempty"`
-
-	CredentialsSecret string `json:"credentialsSecret,omitempty"`
-	CASecret          string `json:"caSecret,omitempty"`
-	EncryptionSecret  string `json:"encryptionSecret,omitempty"`
-}
 
 // Backup is the backup pod's task.
 type Backup struct {
@@ -54,8 +44,8 @@ type Backup struct {
 	Address   string `json:"address"`
 	ClientTLS bool   `json:"clientTLS,omitempty"`
 
-	Store    Store  `json:"store"`
-	Schedule string `json:"schedule"`
+	Store    cluster.Store `json:"store"`
+	Schedule string        `json:"schedule"`
 	// LogInterval is zero for snapshots alone.
 	LogInterval time.Duration `json:"logInterval"`
 	Retention   time.Duration `json:"retention"`
@@ -67,7 +57,7 @@ type Restore struct {
 	Cluster cluster.Name `json:"cluster"`
 	Wish    string       `json:"wish"`
 
-	Store Store `json:"store"`
+	Store cluster.Store `json:"store"`
 	// From is the name under which the backups were written.
 	From      string     `json:"from"`
 	ClusterID cluster.ID `json:"clusterID,omitempty"`
@@ -80,6 +70,9 @@ type Restore struct {
 	Replaces cluster.ID `json:"replaces,omitempty"`
 	// Survivor is a fenced member whose data is taken, unless there is a store that goes further.
 	Survivor string `json:"survivor,omitempty"`
+	// Source is a running etcd whose snapshot is taken once it has the alarm Alarm. ClusterID is its ID.
+	Source cluster.SourceAddress `json:"source,omitzero"`
+	Alarm  string                `json:"alarm,omitempty"`
 	// Floor is a revision that clients may have seen, whatever the store says.
 	Floor int64 `json:"floor,omitempty"`
 }

@@ -28,6 +28,8 @@ const (
 	// RouteHash takes a cluster.Round, and RouteCondemn a cause, as a JSON string, for which the volume is never to serve again.
 	RouteHash    = "hash"
 	RouteCondemn = "condemn"
+	// RouteSurvey takes the URLs of a source's peers, with commas between, as a JSON string.
+	RouteSurvey = "survey"
 
 	PathLive  = "/livez"
 	PathReady = "/readyz"
@@ -59,6 +61,13 @@ const (
 	ServerKey    = "server.key"
 	AdminCert    = "admin.crt"
 	AdminKey     = "admin.key"
+
+	// These stand in for the peer's while a member is the guest of a source with peer TLS: to serve, and to call.
+	GuestCAFile     = "guest-ca.crt"
+	GuestCert       = "guest.crt"
+	GuestKey        = "guest.key"
+	GuestCallerCert = "guest-caller.crt"
+	GuestCallerKey  = "guest-caller.key"
 )
 
 // The names in certificates. A colon keeps them apart from any name of a Kubernetes object.

@@ -24,6 +24,7 @@ import (
 	"github.com/quorate-io/quorate/api/v1alpha1"
 	"github.com/quorate-io/quorate/internal/coreos"
 	"github.com/quorate-io/quorate/internal/coreos/v1beta2"
+	"github.com/quorate-io/quorate/internal/render"
 )
 
 // These tests play the garbage collector and the main controller, since neither runs here.
@@ -64,7 +65,7 @@ func startOperator(t *testing.T, watched space) *operator {
 		Controller: ctrlconfig.Controller{SkipNameValidation: new(true)},
 	})
 	must(t, err)
-	must(t, coreos.Setup(mgr))
+	must(t, coreos.Setup(mgr, render.Settings{AgentImage: "quorate"}))
 
 	ctx, cancel := context.WithCancel(t.Context())
 	done := make(chan error)
@@ -195,8 +196,9 @@ func TestBadOldObjectsCreateNothingAndHoldUpNoOther(t *testing.T) {
 	for _, c := range []struct{ name, spec, reason string }{
 		{"unreadable", "pod: {tolerations: all}", "InvalidSpec"},
 		{"future", "version: 4.0.0", "InvalidSpec"},
-		{"secure", "TLS: {static: {operatorSecret: a}}", "TLSUnsupported"},
-		{"misspelt", "tls: {static: {operatorSecret: a}}", "TLSUnsupported"},
+		{"secure", "TLS: {static: {operatorSecret: a}}", "InvalidSpec"},
+		{"misspelt", "tls: {static: {operatorSecret: a, member: {serverSecret: b}}}", "SecretUnusable"},
+		{"misplaced", "TLS: {static: {serverSecret: b}}", "InvalidSpec"},
 	} {
 		if s.applyOld(c.name, c.spec, c.reason).UID != "" || s.old(c.name).Status.Phase != v1beta2.Failed {
 			t.Errorf("%s was created, or has not failed", c.name)
@@ -304,5 +306,16 @@ func TestTheOldCRDMayComeAndGo(t *testing.T) {
 		if policy := s.deleteTranslation(); policy != v1alpha1.Retain {
 			t.Errorf("with the old CRD deleted, the policy is %s", policy)
 		}
+	}
+}
+
+func TestUnknownFieldsAreToleratedAndNamed(t *testing.T) {
+	s, _ := translating(t)
+	cluster := s.applyOld("a", "Size: 1, selfHosted: {}, resources: {}, pod: {busyboxImage: b, automountServiceAccountToken: true}", "FieldsIgnored")
+	s.awaitWarning("FieldsIgnored")
+	conditions := s.old("a").Status.Conditions
+	told := conditions[slices.IndexFunc(conditions, func(c v1beta2.Condition) bool { return c.Type == "FieldsIgnored" })].Message
+	if !strings.HasSuffix(told, ": spec.pod.automountServiceAccountToken, spec.resources, spec.selfHosted") || cluster.Spec.Replicas != 1 {
+		t.Errorf("the cluster has %d replicas, and the user is told that %s", cluster.Spec.Replicas, told)
 	}
 }

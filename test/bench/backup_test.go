@@ -112,7 +112,7 @@ func BenchmarkWritersUnderBackup(b *testing.B) {
 func BenchmarkLogUnderLeases(b *testing.B) {
 	etcd := servers.StartEtcd(b, lab.Etcd36, b.TempDir())
 	keeper := backup.NewKeeper(wire.Backup{
-		Cluster: cluster.Name{Name: "demo"}, ClusterID: etcd.ClusterID, Address: etcd.Address, Store: wire.Store{URL: "pvc://claim"},
+		Cluster: cluster.Name{Name: "demo"}, ClusterID: etcd.ClusterID, Address: etcd.Address, Store: cluster.Store{URL: "pvc://claim"},
 		Schedule: "@yearly", LogInterval: time.Second, Retention: time.Hour,
 	}, backup.Mounts{Claim: b.TempDir(), Scratch: b.TempDir()}, quiet)
 	defer inBackground(b, keeper.Run)()

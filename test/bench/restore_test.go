@@ -48,7 +48,7 @@ func BenchmarkRestore(b *testing.B) {
 // backedUp is a store with a snapshot of ours, a log on top of it, and a plain snapshot.
 type backedUp struct {
 	archive        archive.Archive
-	store          wire.Store
+	store          cluster.Store
 	secrets        string
 	snapshot, last int64
 }
@@ -58,7 +58,7 @@ var quiet = slog.New(slog.DiscardHandler)
 func backUp(b *testing.B, mebibytes int) (site backedUp) {
 	s3, etcd := servers.StartS3(b, servers.Loopback{}), servers.StartEtcd(b, lab.Etcd36, b.TempDir(), "--unsafe-no-fsync", "--snapshot-count=500")
 	defer etcd.Kill()
-	site.store, site.secrets = wire.Store{URL: s3.URL, Endpoint: s3.Endpoint, PathStyle: true, CredentialsSecret: "s"}, b.TempDir()
+	site.store, site.secrets = cluster.Store{URL: s3.URL, Endpoint: s3.Endpoint, PathStyle: true, CredentialsSecret: "s"}, b.TempDir()
 	must(b, os.Mkdir(filepath.Join(site.secrets, wire.CredentialsDir), 0o700))
 	for key, value := range s3.Credentials {
 		must(b, os.WriteFile(filepath.Join(site.secrets, wire.CredentialsDir, key), []byte(value), 0o600))

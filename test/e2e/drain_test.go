@@ -13,7 +13,6 @@ import (
 
 	corev1 "k8s.io/api/core/v1"
 	policyv1 "k8s.io/api/policy/v1"
-	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/util/intstr"
 
 	"github.com/quorate-io/quorate/api/v1alpha1"
@@ -64,10 +63,10 @@ func TestAllNodesAreDrainedAtOnceDuringARoll(t *testing.T) {
 	kubectl(s, append([]string{"cordon"}, s.Rig.Lab.Nodes()...)...)
 
 	c.Edit(func(spec *spec) { spec.Options = map[string]v1alpha1.OptionValue{"log-level": "warn"} })
-	s.Hold("two of the pods stay", 10*time.Second, func(ctx context.Context) error {
+	s.Hold("two of the pods stay", 10*time.Second, func(context.Context) error {
 		var evictions sync.WaitGroup
 		for _, pod := range pods {
-			evictions.Go(func() { evict(ctx, s, &pod) })
+			evictions.Go(func() { _ = s.Rig.Evict(s.Context(), &pod) }) // a refusal is the budget's right
 		}
 		evictions.Wait()
 		if n := survivors(c.Cluster, pods); n < 2 {
@@ -83,14 +82,6 @@ func TestAllNodesAreDrainedAtOnceDuringARoll(t *testing.T) {
 	kubectl(s, append([]string{"uncordon"}, s.Rig.Lab.Nodes()...)...)
 	c.Verify()
 	stop()
-}
-
-// evict asks once. A refusal is the budget's right.
-func evict(ctx context.Context, s *story.Story, pod *corev1.Pod) {
-	ctx, cancel := context.WithTimeout(ctx, 300*time.Millisecond)
-	defer cancel()
-	_ = s.Rig.Client.SubResource("eviction").Create(ctx, pod.DeepCopy(),
-		&policyv1.Eviction{DeleteOptions: &metav1.DeleteOptions{Preconditions: &metav1.Preconditions{UID: &pod.UID}}})
 }
 
 // guardQuorum fails the test if, before stop is called, a majority of some cluster's replicas is not left running.

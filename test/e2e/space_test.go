@@ -83,10 +83,10 @@ func TestHistoryIsCompactedUnlessAClientDoes(t *testing.T) {
 	s.Hold("the client's compaction is the last", 18*time.Second, readable(own))
 }
 
-// fillQuota writes a mebibyte at a time, to so many keys in turn, until etcd refuses.
+// fillQuota writes to so many keys in turn until etcd refuses. Larger values would leave a tenth of the pages free.
 func fillQuota(s *story.Story, c *story.Cluster, keys int) {
 	s.Helper()
-	etcd, value, n := c.Client(), strings.Repeat("x", 1<<20), 0
+	etcd, value, n := c.Client(), strings.Repeat("x", 128<<10), 0
 	s.Await("the quota to be reached", func(ctx context.Context) error {
 		for ; ctx.Err() == nil; n++ {
 			if _, err := etcd.Put(ctx, fmt.Sprint("ballast/", n%keys), value); errors.Is(err, rpctypes.ErrNoSpace) {

@@ -24,6 +24,8 @@ import (
 
 // The newest release of each etcd minor that the lab is tested with.
 const (
+	Etcd33 = "3.3.15"
+	Etcd34 = "3.4.16"
 	Etcd35 = "3.5.37"
 	Etcd36 = "3.6.17"
 	Etcd37 = "3.7.5"

@@ -2,6 +2,7 @@ package rig
 
 import (
 	"context"
+	"crypto/tls"
 	"fmt"
 	"slices"
 	"syscall"
@@ -26,6 +27,14 @@ type Cluster struct {
 	Namespace, Name string
 
 	rig *Rig
+	// foreign is set for an etcd that is not Quorate's, and own is then how its clients speak.
+	foreign bool
+	own     *tls.Config
+}
+
+// Foreign returns a handle, good for clients and writers, on an etcd behind the Service NAME-client. With a nil config it speaks plain HTTP.
+func (r *Rig) Foreign(namespace, name string, config *tls.Config) *Cluster {
+	return &Cluster{Namespace: namespace, Name: name, rig: r, foreign: true, own: config}
 }
 
 // Cluster returns a handle on the named cluster.

@@ -23,6 +23,9 @@ func (c *Cluster) Host() string { return c.Name + "-client." + c.Namespace + ".s
 
 // TLS returns what the client Secret holds, or nil if the cluster speaks plain HTTP.
 func (c *Cluster) TLS(ctx context.Context) (*tls.Config, error) {
+	if c.foreign {
+		return c.own, nil
+	}
 	resource, err := c.Get(ctx)
 	if err != nil || resource.Spec.TLS.Clients == v1alpha1.Disabled {
 		return nil, err

@@ -45,6 +45,7 @@ type agent struct {
 
 	withdrawnUntil, haltedUntil time.Duration
 
+	survey    *cluster.Survey
 	recycling bool
 	trusted   string
 	hash      *cluster.Hash
@@ -188,7 +189,7 @@ func (w *world) report(m *member) *cluster.Report {
 		Member:    m.name,
 		Disk:      cluster.Disk{State: d.state},
 		Process:   cluster.Process{Running: a.running, Granted: a.grant != nil, Exits: a.exits},
-		Withdrawn: w.withdrawn(a),
+		Withdrawn: w.withdrawn(a), Survey: a.survey, Called: a.linked,
 	}
 	switch d.state {
 	case cluster.DiskBlank:

@@ -46,6 +46,8 @@ type restorer struct {
 	source     *cluster.Source
 	replaces   cluster.ID
 	readsStore bool
+	// copies is set for a migration by snapshot, and poised while that reaches the source.
+	copies, poised bool
 	// delivery is under way until readyAt.
 	delivery *plan.Deliver
 }
@@ -66,6 +68,8 @@ func (w *world) keepHelpers(u plan.Upkeep) {
 	if next := w.record.Succession; next != nil {
 		want.wish, want.source, want.replaces = wish(next.Source.Wish), next.Source, next.Replaces
 		want.readsStore = w.spec.backup && next.Source.ReadsStore()
+	} else if w.record.MigrationPhase().BySnapshot() {
+		want.wish, want.copies = wish(w.record.Migration.Attempt), true
 	}
 	if h.restorer == nil || h.restorer.wish != want.wish || h.restorer.readsStore != want.readsStore {
 		assign(w, &h.restorer, &want)
@@ -85,6 +89,8 @@ func (w *world) runHelpers() {
 	case r.delivery != nil:
 		w.receive(*r.delivery)
 		r.delivery, w.changed = nil, true
+	case r.copies:
+		w.copySource(r)
 	case r.source != nil:
 		r.prepared, r.trouble = w.prepareInPlace(r)
 		w.changed = w.changed || r.prepared != nil
@@ -144,7 +150,7 @@ func (w *world) seeHelpers(o *cluster.Observation) {
 		}
 	}
 	if r := h.restorer; r != nil {
-		o.Restorer.Report = &cluster.RestoreReport{Wish: string(r.wish), Prepared: r.prepared}
+		o.Restorer.Report = &cluster.RestoreReport{Wish: string(r.wish), Prepared: r.prepared, Poised: r.poised}
 		if r.prepared == nil || r.delivery != nil {
 			o.Restorer.Report.Activity = "at work"
 		}
@@ -159,6 +165,12 @@ func (w *world) specName() string { return strconv.Itoa(w.spec.versionEdits) }
 
 // checkOrigin is called as clients are first let in.
 func (w *world) checkOrigin(r *ring) {
+	if w.source != nil {
+		if r != w.source.ring {
+			w.checkCopy(r)
+		}
+		return
+	}
 	want, has := w.spec.restore, noRestore
 	if r.origin != nil {
 		has = wish(r.origin.Wish)

@@ -27,6 +27,8 @@ type ring struct {
 	epoch  int
 	// full is the alarm NOSPACE.
 	full bool
+	// stopped is the alarm with which a source refuses writes for its move.
+	stopped bool
 	// replaced is true once clients have been let in to a later epoch.
 	replaced   bool
 	replacedAt time.Duration
@@ -92,7 +94,9 @@ func (w *world) runRing(r *ring) {
 		return
 	}
 	w.elect(r)
-	r.committed = r.leader.member.disk().index + 1
+	if !r.stopped {
+		r.committed = r.leader.member.disk().index + 1
+	}
 	for _, p := range r.peers {
 		if p.up() {
 			d := p.member.disk()
@@ -167,7 +171,7 @@ func (r *ring) status(m *member) *cluster.Etcd {
 	if m.serves() {
 		e.Peers = make([]cluster.Peer, len(r.peers))
 		for i, p := range r.peers {
-			e.Peers[i] = cluster.Peer{ID: p.id, URL: p.url, Learner: p.learner, Started: p.started, Heard: e.Leader && p.linked()}
+			e.Peers[i] = cluster.Peer{ID: p.id, URL: p.url, Learner: p.learner, Started: p.started, Heard: (e.Leader || m.pod.peering != cluster.OwnPeers) && p != self && p.linked()}
 			if !p.started {
 				e.Downgrade = cluster.Version{Minor: r.downgrade}
 			}
@@ -184,7 +188,7 @@ func (w *world) settled(r *ring, via *member) int {
 	})
 }
 
-func (w *world) addLearner(r *ring, via *member, name string) bool {
+func (w *world) addLearner(r *ring, via *member, name, url string) bool {
 	voters := r.voters()
 	if slices.ContainsFunc(r.peers, func(p *peer) bool { return p.name == name }) ||
 		len(r.peers)-voters >= via.pod.version.MaxLearners() ||
@@ -192,7 +196,7 @@ func (w *world) addLearner(r *ring, via *member, name string) bool {
 		return false
 	}
 	r.peers = append(r.peers, &peer{
-		id: cluster.ID(w.unique()), name: name, url: clusterName.PeerURL(name), learner: true, member: w.member(name),
+		id: cluster.ID(w.unique()), name: name, url: url, learner: true, member: w.member(name),
 	})
 	return true
 }
@@ -222,4 +226,12 @@ func (r *ring) enableDowngrade(to cluster.Version) bool {
 	}
 	r.downgrade = to.Minor
 	return true
+}
+
+func (r *ring) readdress(id cluster.ID, url string) bool {
+	p := r.peer(id)
+	if p != nil {
+		p.url = url
+	}
+	return p != nil
 }

@@ -108,8 +108,12 @@ var faults = []fault{
 }
 
 func faultNamed(name string) (fault, bool) {
-	i := slices.IndexFunc(faults, func(f fault) bool { return f.name == name })
-	return faults[max(i, 0)], i >= 0
+	for _, kinds := range [][]fault{faults, migrationFaults} {
+		if i := slices.IndexFunc(kinds, func(f fault) bool { return f.name == name }); i >= 0 {
+			return kinds[i], true
+		}
+	}
+	return fault{}, false
 }
 
 func (w *world) inflict(e Event) {
@@ -202,6 +206,11 @@ func (w *world) stopOperator(d time.Duration) {
 func (w *world) coldReset(e Event) {
 	for i, n := range w.nodes {
 		w.silence(n, &n.off, e.For+time.Duration(len(w.nodes)-1-i)*3*second)
+	}
+	if w.source != nil {
+		for _, m := range w.source.members {
+			w.during(e.For, &m.pod.node.off)
+		}
 	}
 	w.stopOperator(e.For)
 }

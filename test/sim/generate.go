@@ -25,12 +25,22 @@ func Generate(seed uint64) Story {
 	setup.Nodes = setup.Replicas + rng.IntN(3)
 	setup.Version, _ = cluster.ParseVersion(pick(rng, versions))
 
+	kinds, migrates := faults, seed%8 == 7
+	if migrates {
+		setup.Source, setup.SourceVersion = pick(rng, []int{1, 2, 3, 3, 3, 5}), cluster.Version{Minor: setup.Version.Minor - rng.IntN(2), Patch: 30}
+		if setup.Version.Minor < 7 && rng.IntN(3) == 0 {
+			setup.SourceVersion.Minor = 3
+		}
+		kinds = slices.DeleteFunc(slices.Clone(faults), func(f fault) bool { return !slices.Contains(duringMigration, f.name) })
+		kinds = slices.Concat(kinds, migrationFaults, migrationFaults)
+	}
+
 	// Each story draws on a part of the faults only, so that rare kinds meet each other and themselves.
 	var urn []*fault
 	for len(urn) == 0 {
-		for i := range faults {
+		for i := range kinds {
 			if rng.IntN(3) == 0 {
-				urn = append(urn, slices.Repeat([]*fault{&faults[i]}, faults[i].weight)...)
+				urn = append(urn, slices.Repeat([]*fault{&kinds[i]}, kinds[i].weight)...)
 			}
 		}
 	}
@@ -42,6 +52,9 @@ func Generate(seed uint64) Story {
 		if f.lasts {
 			events[i].For = pick(rng, durations)
 		}
+	}
+	if migrates {
+		return Story{Setup: setup, Events: slices.Insert(events, 0, Event{After: second + stepTime, Fault: "add-node"})}
 	}
 	if rng.IntN(4) > 0 {
 		events[0].After = 30 * second // let the cluster form first

@@ -57,6 +57,7 @@ type template struct {
 	revision string
 	pod      podSpec
 	version  cluster.Version
+	peering  cluster.Peering
 }
 
 // member is the objects under one name.

@@ -13,10 +13,10 @@ import (
 func (w *world) template() template {
 	t, size := template{pod: w.spec.pod}, w.spec.size
 	if w.record != nil {
-		t.version, size = w.record.Versions.Target, max(size, w.record.VolumeSize)
+		t.peering, t.version, size = w.record.Peering(), w.record.Versions.Target, max(size, w.record.VolumeSize)
 	}
 	t.revision = string(t.pod) + "/" + strconv.Itoa(t.version.Minor) + "." + strconv.Itoa(t.version.Patch) +
-		"/" + strconv.FormatInt(size/gibibyte, 10)
+		"/" + strconv.FormatInt(size/gibibyte, 10) + string(t.peering)
 	return t
 }
 
@@ -41,6 +41,7 @@ func (w *world) readObjects() cluster.Observation {
 			Ephemeral: w.spec.class == ephemeral, Size: w.spec.size, ReplaceAfter: replaceAfter, Revision: w.template().revision,
 			Edit: w.specName(), Backup: w.spec.backup, Restore: string(w.spec.restore),
 			Recover: w.spec.recover, KeepOldVolumes: keepOldVolumes, HashInterval: hashInterval, Certificates: w.certificates(),
+			Migration: w.migrationWish(),
 		},
 	}
 	if w.operator.refused == o.Spec.Revision {
@@ -54,13 +55,14 @@ func (w *world) readObjects() cluster.Observation {
 
 // observe joins objects and reports, either of which may be old, at the present time.
 // A report counts only for the pod that gave it, never for a successor under the same name.
-func (w *world) observe(objects cluster.Observation, reports map[*pod]*cluster.Report) cluster.Observation {
+func (w *world) observe(objects cluster.Observation, seen *sighting) cluster.Observation {
 	objects.Now, objects.Entropy = time.Unix(0, int64(w.now)), w.uniqueName()+"-"
 	w.seeHelpers(&objects)
+	objects.Source = seen.source
 	for name, p := range objects.Members {
 		p.Report = nil
 		if m := w.member(name); m != nil && p.Pod != nil {
-			p.Report = reports[m.pod]
+			p.Report = seen.reports[m.pod]
 		}
 		objects.Members[name] = p
 	}

@@ -34,6 +34,7 @@ type operator struct {
 // sighting is the reports of one pass, and the number of faults that came before them.
 type sighting struct {
 	reports map[*pod]*cluster.Report
+	source  *cluster.SourceReport
 	faults  int
 }
 
@@ -59,7 +60,7 @@ func (w *world) pass() {
 	}
 	seen, fresh := op.probed, op.probed == nil
 	if op.probed = nil; fresh {
-		seen = &sighting{reports: w.probe(), faults: w.ledger.faults}
+		seen = &sighting{reports: w.probe(), source: w.surveySource(), faults: w.ledger.faults}
 	}
 	if fresh && op.slow > 0 {
 		op.probed, op.next = seen, w.now+reportAge
@@ -69,7 +70,7 @@ func (w *world) pass() {
 		return
 	}
 
-	o := w.observe(w.readObjects(), seen.reports)
+	o := w.observe(w.readObjects(), seen)
 	d := w.decide(o)
 	if fresh {
 		w.checkStatus(d)
@@ -112,7 +113,7 @@ func (w *world) idlesOnCache(seen *sighting) bool {
 		objects := w.readObjects()
 		op.cache = &objects
 	}
-	d := w.decide(w.observe(*op.cache, seen.reports))
+	d := w.decide(w.observe(*op.cache, seen))
 	if d.Step == nil {
 		op.timers = d.Timers
 	}

@@ -64,6 +64,10 @@ var planted = []struct {
 		"case !s.wholeBut(m) || m.Report == nil:", "case m.Report == nil:", KeepsQuorum,
 	},
 	{
+		"our members may outnumber a source's", "migrate.go",
+		"return s.sourceVoters() - 1 }", "return s.sourceVoters() }", KeepsSource,
+	},
+	{
 		"any survivor will do", "source.go",
 		"best == nil || m.Report.Disk.Log().After(best.Report.Disk.Log())", "best == nil", KeepsWrites,
 	},

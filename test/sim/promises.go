@@ -22,6 +22,7 @@ const (
 	KeepsQuorum  Promise = "no step or drain costs quorum"
 	Patient      Promise = "unknown is not dead"
 	KeepsVolumes Promise = "no volume goes too early"
+	KeepsSource  Promise = "a source keeps its majority until it is retired, and is as it was after a move is called off"
 	KeepsTruth   Promise = "a copy never outvotes the right data"
 	OneMinor     Promise = "no minor is skipped"
 	Restores     Promise = "a restore gives what was asked for, and an upgrade can be undone by one"
@@ -74,7 +75,7 @@ func (p *peer) intact() bool {
 // noteRecord is called before a record is stored.
 func (w *world) noteRecord(next cluster.Record) {
 	trace := func(m *member) bool { return m.set != nil || m.claim != nil && !m.claim.deleted }
-	if w.record == nil && !slices.ContainsFunc(w.members, trace) {
+	if w.record == nil && w.source == nil && !slices.ContainsFunc(w.members, trace) {
 		// Deleting the record, the claims and the StatefulSets is how a user starts empty.
 		w.ledger.store, w.ledger.acknowledged = nil, 0
 	}
@@ -208,6 +209,7 @@ func (w *world) checkRelease(a action, m *member) {
 	case d.ring != r || d.state != cluster.DiskSound:
 	case r.peer(d.id) != nil:
 		w.breaks(KeepsVolumes, m.name+" is on the member list, and its volume is deleted")
+	case w.record.MigrationPhase() == cluster.CalledOff || w.record.MigrationPhase() == cluster.Checking:
 	case d.voted && (r.voters() < w.spec.replicas || count(r.peers, (*peer).upVoter) < r.voters()):
 		w.breaks(KeepsVolumes, "the volume of the former voter "+m.name+" is deleted before the cluster is whole")
 	}
@@ -241,7 +243,7 @@ func (w *world) checkStatus(d plan.Decision) {
 // Without quorum the member list cannot be read, so the planner has nothing else to count by.
 func (w *world) recordKnowsVoters(r *ring) bool {
 	recorded := count(w.record.Members, func(m cluster.Member) bool { return !m.Fresh && !m.Unseated })
-	return recorded == r.voters() && !slices.ContainsFunc(r.peers, func(p *peer) bool {
+	return recorded == r.voters() && (w.record.Strangers == 0 || !w.record.Migrating()) && !slices.ContainsFunc(r.peers, func(p *peer) bool {
 		m := w.record.Member(p.name)
 		return p.votes() && (m == nil || m.Fresh || m.Unseated)
 	})
@@ -263,6 +265,8 @@ func (w *world) shortOfSpec() string {
 		switch m := p.member; {
 		case !p.lasting() || !m.serves():
 			return p.name + " does not serve"
+		case p.url != clusterName.PeerURL(p.name) || m.pod.peering != cluster.OwnPeers:
+			return p.name + " is a guest"
 		case m.pod.pod != w.spec.pod || m.pod.version != w.spec.version:
 			return p.name + " runs " + m.pod.revision
 		case r.full, cluster.Tolerance(len(r.peers)) > 0 && m.disk().bloated:

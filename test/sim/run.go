@@ -47,6 +47,10 @@ func (w *world) mendSpec() {
 	if !w.spec.pod.runs() {
 		w.inflict(Event{Fault: "pod", Arg: string(goodPod)})
 	}
+	if w.source != nil && !w.source.retire {
+		w.runUntil(w.now+time.Minute, func() bool { return w.operator.last.Reason == plan.Joined })
+		w.inflict(Event{Fault: "retire-source"})
+	}
 	if w.spec.class == missing {
 		w.inflict(Event{Fault: "class", Arg: string(local)})
 	}
@@ -79,7 +83,7 @@ func (w *world) converge() {
 	atRest := func() bool {
 		// A crash or a late call that was armed may strike only now.
 		return len(w.alarms) == 0 && w.now-max(w.ledger.lastWrite, w.ledger.lastFault) > quiet &&
-			(op.last.Outlook == plan.Settled || op.last.Reason == "VersionRefused" || op.last.Reason == "HashesDiffer" || w.podToDelete() != nil || w.asksUser() || w.beyondRepair())
+			(op.last.Outlook == plan.Settled || op.last.Reason == "VersionRefused" || op.last.Reason == "CalledOff" || op.last.Reason == "HashesDiffer" || w.podToDelete() != nil || w.asksUser() || w.beyondRepair())
 	}
 	for w.runUntil(deadline, atRest); w.ledger.broken == nil; w.runUntil(deadline, atRest) {
 		switch {
@@ -115,7 +119,7 @@ func (w *world) beyondRepair() bool {
 	}
 	lost, known := true, false
 	for _, r := range w.rings {
-		if w.ledger.store == nil || r == w.ledger.store {
+		if w.ledger.store == nil && (w.source == nil || r != w.source.ring) || r == w.ledger.store {
 			lost = lost && !r.majority((*peer).intact)
 			known = known || w.recordKnowsVoters(r)
 		}

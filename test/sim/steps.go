@@ -55,6 +55,8 @@ func (w *world) effectOf(a action) (apply effect, isCall bool) {
 		return func() bool { return w.hash(step) }, true
 	case plan.Condemn:
 		return w.order(step.Member, w.condemn), true
+	case plan.Survey:
+		return w.order(step.Member, func(m *member) bool { m.pod.agent.survey = &cluster.Survey{Of: step.URLs, Done: true}; return true }), true
 	case plan.Fence:
 		return func() bool { return w.fence(step.Members) }, true
 
@@ -64,7 +66,8 @@ func (w *world) effectOf(a action) (apply effect, isCall bool) {
 		return func() bool { return w.deliver(step) }, true
 
 	case plan.AddLearner:
-		return w.call(step.Via, func(r *ring, via *member) bool { return w.addLearner(r, via, step.Member) }), true
+		url := clusterName.PeerURLBy(w.record.Peering(), step.Member)
+		return w.call(step.Via, func(r *ring, via *member) bool { return w.addLearner(r, via, step.Member, url) }), true
 	case plan.Promote:
 		return w.call(step.Via, func(r *ring, _ *member) bool { return w.promote(r, step.ID) }), true
 	case plan.Remove:
@@ -74,7 +77,14 @@ func (w *world) effectOf(a action) (apply effect, isCall bool) {
 	case plan.CancelDowngrade:
 		return w.call(step.Via, func(r *ring, _ *member) bool { r.downgrade = 0; return true }), true
 	case plan.Disarm:
-		return w.call(step.Via, func(r *ring, _ *member) bool { r.full = false; return true }), true
+		return w.call(step.Via, func(r *ring, _ *member) bool { r.full, r.stopped = false, false; return true }), true
+	case plan.Readdress:
+		return w.call(step.Via, func(r *ring, _ *member) bool { return r.readdress(step.ID, clusterName.PeerURL(step.Member)) }), true
+
+	case plan.Raise:
+		return w.call(plan.ViaSource, func(r *ring, _ *member) bool { r.stopped = true; return true }), true
+	case plan.HandOver:
+		return func() bool { return w.handOver(step) }, true
 
 	case plan.Update:
 		return func() bool { return w.update(w.member(step.Member)) }, false
@@ -102,6 +112,9 @@ func (w *world) order(name string, f func(*member) bool) effect {
 }
 
 func (w *world) call(via string, f func(*ring, *member) bool) effect {
+	if via == plan.ViaSource {
+		return func() bool { m := w.sourceVia(); return m != nil && f(w.source.ring, m) }
+	}
 	return w.order(via, func(m *member) bool { return m.serves() && f(m.disk().ring, m) })
 }
 

@@ -27,6 +27,9 @@ type Setup struct {
 	AntiAffinity bool
 	// Restore is the backup that it is created from, if any.
 	Restore string
+	// Source is the number of voters of an etcd that it takes over, if any.
+	Source        int
+	SourceVersion cluster.Version
 }
 
 // Event is a fault or an edit, some time after the one before.
@@ -40,6 +43,7 @@ const (
 	setupFormat = "%d replicas of %s on %d nodes with %s storage"
 	apart       = ", apart"
 	restoring   = ", restoring "
+	takingOver  = ", taking over "
 )
 
 func (s Story) String() string {
@@ -50,6 +54,9 @@ func (s Story) String() string {
 	}
 	if s.Setup.Restore != "" {
 		b.WriteString(restoring + s.Setup.Restore)
+	}
+	if s.Setup.Source > 0 {
+		fmt.Fprint(&b, takingOver, s.Setup.Source, " of ", s.Setup.SourceVersion)
 	}
 	for _, e := range s.Events {
 		fmt.Fprintf(&b, "\nafter %s: %s", e.After, e.what())
@@ -88,6 +95,15 @@ func Parse(text string) (Story, error) {
 
 func parseSetup(line string) (s Setup, err error) {
 	var version string
+	line, source, migrates := strings.Cut(line, takingOver)
+	if migrates {
+		if _, err = fmt.Sscanf(source, "%d of %s", &s.Source, &version); err != nil {
+			return s, err
+		}
+		if s.SourceVersion, err = cluster.ParseVersion(version); err != nil {
+			return s, err
+		}
+	}
 	line, s.Restore, _ = strings.Cut(line, restoring)
 	line, s.AntiAffinity = strings.CutSuffix(line, apart)
 	if _, err = fmt.Sscanf(line, setupFormat, &s.Replicas, &version, &s.Nodes, &s.Class); err != nil {

@@ -42,6 +42,7 @@ type world struct {
 	lingering []*disk
 	rings     []*ring
 
+	source   *source
 	helpers  helpers
 	operator operator
 	ledger   ledger
@@ -81,6 +82,9 @@ func newWorld(setup Setup) *world {
 	for range setup.Nodes {
 		w.addNode()
 	}
+	if setup.Source > 0 {
+		w.startSource(setup.Source, setup.SourceVersion)
+	}
 	return w
 }
 
@@ -118,6 +122,7 @@ func (w *world) react() (changed bool) {
 		}
 		w.runKubernetes()
 		w.runHelpers()
+		w.runSource()
 		for _, m := range w.members {
 			w.runAgent(m)
 		}
@@ -126,6 +131,7 @@ func (w *world) react() (changed bool) {
 		}
 		if !w.changed {
 			w.checkStore()
+			w.checkSource()
 			return changed
 		}
 		changed = true

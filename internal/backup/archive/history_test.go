@@ -53,7 +53,7 @@ func TestTheWindowShowsEveryGap(t *testing.T) {
 
 // The clusters a and a-b share the store with an earlier a, and the revisions gain a digit.
 func TestRetentionDeletesOnlyItsOwnAndKeepsTheWindow(t *testing.T) {
-	s, err := store.Open(t.Context(), store.Config{Store: wire.Store{URL: "pvc://claim"}, ClaimDir: t.TempDir()})
+	s, err := store.Open(t.Context(), store.Config{Store: cluster.Store{URL: "pvc://claim"}, ClaimDir: t.TempDir()})
 	must(t, err)
 	a, own, others := Archive{Store: s}, ID{"a", 0xa1}, []ID{{"a-b", 0xa1}, {"a", 0xa}}
 	touch := func(key string) { must(t, s.Put(t.Context(), key, 0, func(io.Writer) error { return nil })) }

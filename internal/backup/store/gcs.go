@@ -12,7 +12,10 @@ import (
 	"google.golang.org/api/option"
 )
 
-const googleKey = "GOOGLE_APPLICATION_CREDENTIALS"
+const (
+	googleKey   = "GOOGLE_APPLICATION_CREDENTIALS"
+	googleToken = "GOOGLE_OAUTH_ACCESS_TOKEN"
+)
 
 func openGCS(ctx context.Context, c Config, bucket string) (*blob.Bucket, error) {
 	httpClient, err := c.httpClient()
@@ -39,10 +42,13 @@ func openGCS(ctx context.Context, c Config, bucket string) (*blob.Bucket, error)
 	return gcsblob.OpenBucket(ctx, nil, bucket, &gcsblob.Options{Client: client})
 }
 
-// googleTokens takes only a service account's key from a Secret: other kinds of credentials can name programs and files.
+// googleTokens takes only a token or a service account's key from a Secret: other kinds of credentials can name programs and files.
 func (c Config) googleTokens(ctx context.Context) (oauth2.TokenSource, error) {
 	if c.Credentials == nil {
 		return google.DefaultTokenSource(ctx, storage.ScopeReadWrite)
+	}
+	if token := c.Credentials[googleToken]; token != "" {
+		return oauth2.StaticTokenSource(&oauth2.Token{AccessToken: token}), nil
 	}
 	account, err := google.JWTConfigFromJSON([]byte(c.Credentials[googleKey]), storage.ScopeReadWrite)
 	if err != nil {

@@ -31,7 +31,7 @@ func TestMain(m *testing.M) {
 
 func configOf(server *servers.Store) Config {
 	return Config{
-		Store:       wire.Store{URL: server.URL + "/some/prefix", Endpoint: server.Endpoint, PathStyle: true, CredentialsSecret: "creds"},
+		Store:       cluster.Store{URL: server.URL + "/some/prefix", Endpoint: server.Endpoint, PathStyle: true, CredentialsSecret: "creds"},
 		Credentials: server.Credentials,
 	}
 }
@@ -55,7 +55,7 @@ func privateS3(t *testing.T) Config {
 func azure(t *testing.T) Config { return configOf(servers.StartAzure(t)) }
 
 func claim(t *testing.T) Config {
-	return Config{Store: wire.Store{URL: "pvc://claim/some/prefix"}, ClaimDir: t.TempDir()}
+	return Config{Store: cluster.Store{URL: "pvc://claim/some/prefix"}, ClaimDir: t.TempDir()}
 }
 
 // gcs checks no credentials, so a server of our own gives the token.

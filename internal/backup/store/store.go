@@ -16,12 +16,11 @@ import (
 	"gocloud.dev/gcerrors"
 
 	"github.com/quorate-io/quorate/internal/cluster"
-	"github.com/quorate-io/quorate/internal/wire"
 )
 
 // Config is a store with the contents of its Secrets.
 type Config struct {
-	wire.Store
+	cluster.Store
 	// Credentials is nil for workload identity.
 	Credentials Credentials
 	// CA is trusted beside the public ones.

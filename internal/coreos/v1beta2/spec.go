@@ -1,12 +1,10 @@
 package v1beta2
 
 import (
-	"encoding/json"
-
 	corev1 "k8s.io/api/core/v1"
 )
 
-// Spec holds the fields of an old spec that mean something to Quorate.
+// Spec is an old cluster's.
 type Spec struct {
 	Size       int32     `json:"size"`
 	Repository string    `json:"repository"`
@@ -28,17 +26,20 @@ type PodPolicy struct {
 	EtcdEnv                   []corev1.EnvVar                   `json:"etcdEnv"`
 	PersistentVolumeClaimSpec *corev1.PersistentVolumeClaimSpec `json:"persistentVolumeClaimSpec"`
 	SecurityContext           *corev1.PodSecurityContext        `json:"securityContext"`
+
+	// These served the wait for a pod's DNS name. Peers now go by a Service's.
+	BusyboxImage       string `json:"busyboxImage"`
+	DNSTimeoutInSecond int64  `json:"DNSTimeoutInSecond"`
+	ClusterDomain      string `json:"ClusterDomain"`
 }
 
-// TLSPolicy holds a key for each way of getting certificates. The old operator knew only "static".
-type TLSPolicy map[string]json.RawMessage
-
-// DecodeSpec reads the spec. It ignores case, so that "tls" is not mistaken for a wish for plain text.
-func (c *EtcdCluster) DecodeSpec() (Spec, error) {
-	var spec Spec
-	if len(c.Spec.Raw) == 0 {
-		return spec, nil
-	}
-	err := json.Unmarshal(c.Spec.Raw, &spec)
-	return spec, err
+// TLSPolicy names the Secrets that hold a cluster's certificates.
+type TLSPolicy struct {
+	Static struct {
+		Member struct {
+			PeerSecret   string `json:"peerSecret"`
+			ServerSecret string `json:"serverSecret"`
+		} `json:"member"`
+		OperatorSecret string `json:"operatorSecret"`
+	} `json:"static"`
 }

@@ -2,6 +2,7 @@ package story
 
 import (
 	"context"
+	"crypto/tls"
 	"fmt"
 	"maps"
 	"slices"
@@ -29,6 +30,14 @@ type Cluster struct {
 // Cluster returns a handle on a cluster that is made in some other way.
 func (s *Story) Cluster(name string) *Cluster {
 	return &Cluster{Name: name, Try: s.Rig.Cluster(s.Namespace, name), s: s}
+}
+
+// Foreign returns a handle on an etcd that is not Quorate's, once it gives its member list.
+func (s *Story) Foreign(name string, config *tls.Config) *Cluster {
+	s.Helper()
+	c := &Cluster{Name: name, Try: s.Rig.Foreign(s.Namespace, name, config), s: s}
+	c.Roster()
+	return c
 }
 
 // Create creates a cluster, and does not wait.

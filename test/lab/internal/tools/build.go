@@ -10,10 +10,17 @@ import (
 	"runtime"
 )
 
-var etcdVersion = regexp.MustCompile(`^3\.\d+\.\d+(-[a-z0-9.]+)?$`)
+var (
+	etcdVersion   = regexp.MustCompile(`^3\.\d+\.\d+(-[a-z0-9.]+)?$`)
+	beforeModules = regexp.MustCompile(`^3\.[0-4]\.\d+$`)
+)
 
-// Etcd returns the path of a static etcd server, such as version "3.6.17".
+// Etcd returns the path of a static etcd server, such as version "3.6.17". One before 3.5 is no module, and is conda-forge's.
 func Etcd(ctx context.Context, version string, progress io.Writer) (string, error) {
+	if beforeModules.MatchString(version) {
+		dir, err := fromConda(ctx, "etcd-"+version, progress, "etcd="+version)
+		return filepath.Join(dir, "bin", "etcd"), err
+	}
 	return buildEtcd(ctx, "etcd", "go.etcd.io/etcd/server/v3", version, progress)
 }
 
