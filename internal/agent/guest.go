@@ -19,7 +19,11 @@ import (
 	"github.com/quorate-io/quorate/internal/wire"
 )
 
-const surveyTimeout = 3 * time.Second
+const (
+	surveyTimeout = 3 * time.Second
+	// dnsLag is how long a new pod's name may take to appear. Asked for sooner, its absence would be cached.
+	dnsLag = 2 * time.Second
+)
 
 // peerFlags say how etcd and its peers reach each other. A source's members do not have our common name.
 func (c Config) peerFlags() []string {
@@ -61,6 +65,9 @@ func (a *Agent) startSurvey(urls string) error {
 		a.survey, a.surveyedAt = pending, time.Now()
 	})
 	go func() {
+		if a.Peering == cluster.PodPeers {
+			time.Sleep(dnsLag)
+		}
 		ctx, cancel := context.WithTimeout(context.Background(), surveyTimeout)
 		defer cancel()
 		peers := strings.Split(urls, ",")

@@ -14,6 +14,8 @@ const (
 	// firstWithLearners is the oldest minor that our members can join.
 	firstWithLearners = 4
 	surveyInterval    = 2 * time.Second
+	// dnsMemory outlasts the usual cache, which may know nothing of a new pod, or know its address under another's name.
+	dnsMemory = 40 * time.Second
 )
 
 // preflight changes nothing in the source. It names all that stands in the way, first as the operator sees it, and then as our pods do.
@@ -170,7 +172,10 @@ func survey(s *situation) verdict {
 	if len(scouts) == 0 {
 		return s.troubleOf(s.members).or(wait("Checking", "waiting for a pod from which to try the source's peer ports"))
 	}
-	urls := s.sourceURLs()
+	urls, patience := s.sourceURLs(), settleTime/2
+	if s.record.Peering() == cluster.PodPeers {
+		patience = dnsMemory
+	}
 	var pending verdict
 	for _, m := range scouts {
 		switch last := m.Report.Survey; {
@@ -179,8 +184,7 @@ func survey(s *situation) verdict {
 		case last.Done && len(last.Failures) == 0:
 			continue
 		}
-		// A new pod's name takes a while to resolve, so a person is called only for a failure that lasts.
-		if last := m.Report.Survey; last != nil && len(last.Failures) > 0 && s.lasted(m, beingCutOff, settleTime) {
+		if last := m.Report.Survey; last != nil && len(last.Failures) > 0 && s.lasted(m, beingCutOff, patience) {
 			pending = s.obstructed([]cluster.Trouble{{Kind: "PeersUnreachable", Message: m.Name + " " + strings.Join(last.Failures, ", and ")}})
 		}
 		pending = pending.or(wait("Checking", "our pods are trying the source's peer ports"))

@@ -60,7 +60,7 @@ func (s *situation) open() bool {
 func (s *situation) budget() int {
 	if s.witness != nil && len(s.strangers) > 0 && s.record.Migrating() {
 		// The budget cannot count the source's pods, nor keep them from being evicted at the same time.
-		return max(cluster.Majority(len(s.peers()))-s.firmSeats()+len(s.firm()), len(s.voters)-1)
+		return max(0, cluster.Majority(len(s.peers()))-s.firmSeats()+len(s.firm()), len(s.voters)-1)
 	}
 	if s.witness != nil {
 		return cluster.Majority(len(s.peers()))

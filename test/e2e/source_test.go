@@ -89,6 +89,8 @@ func (e source) pod(s *story.Story, member, initial string) corev1.PodSpec {
 	}
 	return corev1.PodSpec{
 		Containers: []corev1.Container{etcd}, Volumes: volumes, Hostname: member, Subdomain: e.name,
+		// Before 3.5, etcd ends unless its own name resolves, and DNS may cache that it does not.
+		HostAliases:   []corev1.HostAlias{{IP: "127.0.0.1", Hostnames: []string{member + "." + e.name + "." + s.Namespace + ".svc"}}},
 		RestartPolicy: corev1.RestartPolicyNever, EnableServiceLinks: new(false), TerminationGracePeriodSeconds: new(int64(1)),
 		SecurityContext: &corev1.PodSecurityContext{
 			RunAsUser: new(int64(1000)), RunAsNonRoot: new(true), SeccompProfile: &corev1.SeccompProfile{Type: corev1.SeccompProfileTypeRuntimeDefault},

@@ -131,7 +131,9 @@ func (w *world) decide(o cluster.Observation) plan.Decision {
 }
 
 func (w *world) keepUp(u plan.Upkeep) {
-	assign(w, &w.budget, u.Budget)
+	if assign(w, &w.budget, u.Budget); u.Budget < 0 {
+		w.breaks(Converges, "Kubernetes refuses a budget below zero")
+	}
 	assign(w, &w.budgetEpoch, w.record.Epoch)
 	if u.Open {
 		w.selectEpoch(w.record.Epoch)

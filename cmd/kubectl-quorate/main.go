@@ -1,0 +1,31 @@
+// Command kubectl-quorate is Quorate's plugin for kubectl.
+package main
+
+import (
+	"context"
+	"fmt"
+	"os"
+	"os/signal"
+	"runtime/debug"
+	"syscall"
+
+	"k8s.io/cli-runtime/pkg/genericiooptions"
+	_ "k8s.io/client-go/plugin/pkg/client/auth/oidc"
+
+	"github.com/quorate-io/quorate/internal/plugin"
+)
+
+var version string
+
+func main() {
+	if build, ok := debug.ReadBuildInfo(); ok && version == "" {
+		version = build.Main.Version // as go install leaves it
+	}
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
+	err := plugin.Run(ctx, version, os.Args[1:], genericiooptions.IOStreams{In: os.Stdin, Out: os.Stdout, ErrOut: os.Stderr})
+	stop()
+	if err != nil {
+		fmt.Fprintln(os.Stderr, "error:", err)
+		os.Exit(1)
+	}
+}

@@ -1,0 +1,52 @@
+package plugin
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"time"
+
+	"github.com/spf13/cobra"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
+	"github.com/quorate-io/quorate/api/v1alpha1"
+)
+
+// annotationRestarted is the one by which kubectl rollout restart changes a pod template.
+const annotationRestarted = "kubectl.kubernetes.io/restartedAt"
+
+func (s *session) replace() *cobra.Command {
+	return s.asking(s.onCluster("replace CLUSTER MEMBER", "Have a new member take over from one",
+		func(ctx context.Context, cluster *v1alpha1.EtcdCluster, args []string) error {
+			member, members := args[0], memberNames(cluster)
+			if !slices.Contains(members, member) {
+				return unknown("member", member, " of "+cluster.Name, members)
+			}
+			if err := s.confirm(ctx, fmt.Sprintf("A new member copies the cluster's data and takes over from %s, whose volume is then deleted.", member)); err != nil {
+				return err
+			}
+			return s.edit(ctx, cluster, func(spec *v1alpha1.EtcdClusterSpec) {
+				others := slices.DeleteFunc(spec.Repair.Replace, func(m v1alpha1.ObjectName) bool { return string(m) == member || !slices.Contains(members, string(m)) })
+				spec.Repair.Replace = append(others, v1alpha1.ObjectName(member))
+			}, v1alpha1.ConditionReady, func(c metav1.Condition) bool { return holds(c) && !slices.Contains(memberNames(cluster), member) })
+		}))
+}
+
+func (s *session) restart() *cobra.Command {
+	return s.writing(s.onCluster("restart CLUSTER", "Restart the members one at a time, the leader last",
+		func(ctx context.Context, cluster *v1alpha1.EtcdCluster, _ []string) error {
+			return s.edit(ctx, cluster, func(spec *v1alpha1.EtcdClusterSpec) {
+				pod := metav1.ObjectMeta{Annotations: spec.PodTemplate.Metadata.Annotations}
+				metav1.SetMetaDataAnnotation(&pod, annotationRestarted, utc(time.Now().Truncate(time.Second)))
+				spec.PodTemplate.Metadata.Annotations = pod.Annotations
+			}, v1alpha1.ConditionReady, holds)
+		}))
+}
+
+func (s *session) rotateCA() *cobra.Command {
+	return s.writing(s.onCluster("rotate-ca CLUSTER", "Begin the change to a new CA, which ends after twice tls.overlap",
+		func(ctx context.Context, cluster *v1alpha1.EtcdCluster, _ []string) error {
+			return s.edit(ctx, cluster, func(spec *v1alpha1.EtcdClusterSpec) { spec.TLS.CAGeneration++ },
+				v1alpha1.ConditionCertified, func(c metav1.Condition) bool { return holds(c) && c.Reason != "Current" })
+		}))
+}

@@ -1,0 +1,47 @@
+package plugin
+
+import (
+	"context"
+	"errors"
+	"strings"
+
+	"github.com/spf13/cobra"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
+	"github.com/quorate-io/quorate/api/v1alpha1"
+)
+
+func (s *session) check() *cobra.Command {
+	migration, version := v1alpha1.Migration{CheckOnly: true}, ""
+	c := s.writing(s.command("check [CLUSTER]", "Run the preflight for taking over a running etcd, under the name that the new cluster is to have",
+		func(ctx context.Context, args []string) (err error) {
+			// One pod is enough to try the network from, and needs no volume.
+			trial := &v1alpha1.EtcdCluster{
+				ObjectMeta: s.named(strings.Join(args, ""), "check"),
+				Spec:       v1alpha1.EtcdClusterSpec{Replicas: 1, Version: version, Storage: v1alpha1.Storage{Ephemeral: true}, Migration: &migration},
+			}
+			if await, err := s.create(ctx, trial); !await {
+				return err
+			}
+			defer func() { err = errors.Join(err, s.client.Delete(context.WithoutCancel(ctx), trial)) }()
+			last, err := s.follow(ctx, trial, &trial.Status.Conditions, v1alpha1.ConditionReady, func(metav1.Condition) bool {
+				return !holds(conditionOf(trial, v1alpha1.ConditionReconciling))
+			})
+			if err != nil {
+				return err
+			}
+			// What follows is advice on a resource that is about to go.
+			verdict, _, _ := strings.Cut(last.Message, ". It is checked again")
+			verdict, _, _ = strings.Cut(verdict, ". To begin")
+			if last.Reason != "PreflightPassed" {
+				return errors.New(verdict)
+			}
+			return s.finish(trial, verdict)
+		}))
+	c.Flags().StringSliceVar(&migration.Endpoints, "endpoints", nil, "client URLs of the running etcd, as a pod of the namespace would dial them")
+	c.Flags().StringVar((*string)(&migration.ClientSecret), "client-secret", "", "a Secret with the credentials of its root")
+	c.Flags().StringVar((*string)(&migration.PeerSecret), "peer-secret", "", "a Secret with its peers' CA, or with a certificate from that")
+	c.Flags().StringVar(&version, "etcd-version", "", "the release that the new cluster is to run")
+	_ = c.MarkFlagRequired("endpoints") // the flag is there
+	return c
+}
