@@ -1,4 +1,7 @@
 VERSION ?= 0.1.0
+ARCHES  ?= amd64,arm64
+FAULTS  ?= 300
+SEED    ?= 1
 
 export CGO_ENABLED := 0
 
@@ -8,7 +11,10 @@ SHELL       := bash
 LEAN        := disable_grpc_modules
 TAGS        := $(LEAN),e2e,bench
 
-.PHONY: help demo test e2e bench dist lint generate
+# Helm's path. It is fetched if it is not on PATH.
+HELM         = $$(command -v helm || go run ./test/lab/cmd/lab which helm)
+
+.PHONY: help demo test e2e soak bench dist deploy lint generate
 
 help: ## List the targets
 	@awk -F ':.*## ' '/^[a-z0-9]+:.*## / { printf "  make %-9s %s\n", $$1, $$2 }' $(MAKEFILE_LIST)
@@ -25,21 +31,36 @@ test: ## Run the unit and API tests and, where the lab can run, the cold-reset s
 		printf '\nLeft out: the cold-reset story (TestColdReset), since the lab cannot run here:\n%s\n' "$$why"; \
 	fi
 
-e2e: dist ## Run every fault on the lab (root)
-	go test -tags e2e -p 1 -timeout 50m ./test/lab/... ./test/e2e/...
+# Only on the command line, so that a variable left in a shell sends no test to a real Kubernetes.
+ifeq ($(origin KUBECONFIG),command line)
+e2e: dist
+	go test -tags e2e -count 1 -timeout 70m -v ./test/e2e -on $(abspath $(KUBECONFIG))
+else
+e2e: dist ## Run every fault on the lab (root); with KUBECONFIG=FILE, those that need no lab on that Kubernetes
+	go test -tags e2e -p 1 -timeout 70m ./test/lab/... ./test/e2e/...
+endif
 
-bench: dist ## Time creation and recovery against plain manifests (root)
-	go test -tags $(LEAN),bench -run '^$$' -bench . -benchtime 1x -timeout 90m -v ./test/bench
+soak: dist ## Inflict FAULTS overlapping faults, drawn by SEED, and check that clients saw one linear history (root)
+	go test -tags e2e -count 1 -timeout 0 -v ./test/e2e -run '^TestChaos$$' -faults $(FAULTS) -seed $(SEED)
 
-dist: ## Build the image and the manifests into dist/
-	go run ./hack/dist -version $(VERSION)
+bench: dist ## Time creation, recovery, backups, migration and fleets (root)
+	go test -tags $(LEAN),bench -run '^$$' -bench . -benchtime 1x -timeout 4h -v ./test/bench
+
+dist: ## Build the image, the plugin, the chart and the manifests into dist/
+	go run ./hack/dist -version $(VERSION) -helm "$(HELM)"
+
+deploy: ## Push the image as IMAGE, for ARCHES, and install it in kubectl's context, with any HELM_FLAGS
+	$(if $(IMAGE),,$(error name the image to push: make deploy IMAGE=registry.example/quorate))
+	helm=$(HELM); image=$$(go run ./hack/dist -version $(VERSION) -helm "$$helm" -arch $(ARCHES) -push $(IMAGE)); \
+	"$$helm" upgrade --install quorate dist/quorate-$(VERSION).tgz --namespace quorate-system --create-namespace \
+		--reset-then-reuse-values --set-string image="$$image" --wait $(HELM_FLAGS)
 
 lint: bin/controller-gen ## Run the linters, and check that generated files are current
 	go vet -tags $(TAGS) ./...
 	hack/golangci-lint.sh run --build-tags $(TAGS) ./...
 	hack/generate.sh --check
 
-generate: bin/controller-gen ## Write the deep copies, the CRD and the ClusterRole
+generate: bin/controller-gen ## Write the deep copies, the CRDs, the ClusterRole, the API's page and the benchmarks' chart
 	hack/generate.sh
 
 bin/controller-gen: hack/tools/go.mod

@@ -40,10 +40,10 @@ func run() error {
 	flag.IntVar(&options.MaxRepairs, "max-repairs", 5, "how many clusters may be replacing a member at once")
 	flag.TextVar(&level, "log-level", slog.LevelInfo, "the least level that is logged: debug, info or error")
 	var namespaces []string
-	flag.Func("namespaces", "the only namespaces whose clusters are run, with commas between; by default all", func(list string) error {
-		namespaces = strings.FieldsFunc(list, func(c rune) bool { return c == ',' || c == ' ' })
-		return nil
-	})
+	flag.Func("namespaces", "the only namespaces whose clusters are run, with commas between; by default all", into(&namespaces))
+	flag.StringVar(&options.EtcdRepository, "etcd-repository", "", "where etcd's stock image is pulled from, if not from its own repository")
+	flag.Func("image-pull-secrets", "pull secrets for every pod, with commas between", into(&options.PullSecrets))
+	profileAddress := flag.String("profile-address", "", "where Go's profiles are served; by default nowhere")
 	probeAddress := flag.String("probe-address", ":8081", "where /healthz and /readyz are served")
 	metricsAddress := flag.String("metrics-address", ":8080", "where /metrics is served; 0 for nowhere")
 	showVersion := flag.Bool("version", false, "print the version and exit")
@@ -64,7 +64,10 @@ func run() error {
 	klog.SetLogger(log)
 	log.Info("starting", "version", version, "clusterDomain", options.Domain)
 
-	mgr, err := newManager(*probeAddress, *metricsAddress, namespaces)
+	mgr, err := newManager(ctrl.Options{
+		HealthProbeBindAddress: *probeAddress, Metrics: metrics.Options{BindAddress: *metricsAddress}, PprofBindAddress: *profileAddress,
+		LeaderElection: true, LeaderElectionID: "quorate", LeaderElectionNamespace: options.Namespace, LeaderElectionReleaseOnCancel: true,
+	}, namespaces)
 	if err != nil {
 		return err
 	}
@@ -75,19 +78,22 @@ func run() error {
 	return mgr.Start(ctx)
 }
 
-func newManager(probeAddress, metricsAddress string, namespaces []string) (ctrl.Manager, error) {
+func into(list *[]string) func(string) error {
+	return func(text string) error {
+		*list = strings.FieldsFunc(text, func(c rune) bool { return c == ',' || c == ' ' })
+		return nil
+	}
+}
+
+func newManager(options ctrl.Options, namespaces []string) (ctrl.Manager, error) {
 	scheme := runtime.NewScheme()
 	config, configErr := ctrl.GetConfig()
 	cache, cacheErr := controller.CacheOptions(namespaces)
 	if err := errors.Join(configErr, cacheErr, clientgoscheme.AddToScheme(scheme), v1alpha1.AddToScheme(scheme)); err != nil {
 		return nil, err
 	}
-	mgr, err := ctrl.NewManager(config, ctrl.Options{
-		Scheme: scheme, Cache: cache,
-		HealthProbeBindAddress: probeAddress, Metrics: metrics.Options{BindAddress: metricsAddress},
-		LeaderElection: true, LeaderElectionID: "quorate", LeaderElectionNamespace: os.Getenv("POD_NAMESPACE"),
-		LeaderElectionReleaseOnCancel: true,
-	})
+	options.Scheme, options.Cache = scheme, cache
+	mgr, err := ctrl.NewManager(config, options)
 	if err != nil {
 		return nil, err
 	}

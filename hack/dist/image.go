@@ -5,9 +5,12 @@ import (
 	"crypto/sha256"
 	"encoding/json"
 	"fmt"
+	"log"
 	"os"
 	"os/exec"
+	"path"
 	"path/filepath"
+	"strings"
 
 	"github.com/quorate-io/quorate/internal/oci"
 )
@@ -18,14 +21,13 @@ const (
 	stamp = "dist/.image.sum"
 )
 
-func writeImage(r release) error {
-	programs := filepath.Join("bin", "linux-"+r.arch)
-	if err := compile(r, programs); err != nil {
-		return err
-	}
-	image := oci.Image{
-		Ref:  r.image(),
-		Arch: r.arch,
+// image compiles the programs for one architecture.
+func (r release) image(arch string) (oci.Image, error) {
+	programs := filepath.Join("bin", "linux-"+arch)
+	err := r.compile(programs, []string{"GOOS=linux", "GOARCH=" + arch}, "./cmd/quorate", "./cmd/quorate-agent", "./cmd/quorate-backup")
+	return oci.Image{
+		Ref:  repository + ":v" + r.version,
+		Arch: arch,
 		Files: []oci.File{
 			{Path: "/quorate", Source: filepath.Join(programs, "quorate")},
 			{Path: "/quorate-agent", Source: filepath.Join(programs, "quorate-agent")},
@@ -40,6 +42,33 @@ func writeImage(r release) error {
 			"org.opencontainers.image.source":   "https://github.com/quorate-io/quorate",
 			"org.opencontainers.image.licenses": "Apache-2.0",
 		},
+	}, err
+}
+
+// pushImage prints the digest too, so that a tag which is pushed again still rolls the operator out.
+func pushImage(r release, name string, arches []string) (err error) {
+	if !strings.Contains(path.Base(name), ":") {
+		name += ":v" + r.version
+	}
+	images := make([]oci.Image, len(arches))
+	for i, arch := range arches {
+		log.Println("building for", arch)
+		if images[i], err = r.image(arch); err != nil {
+			return err
+		}
+	}
+	log.Println("pushing", name)
+	digest, err := oci.Push(name, images)
+	if err == nil {
+		fmt.Println(name + "@" + digest)
+	}
+	return err
+}
+
+func writeImage(r release, arch string) error {
+	image, err := r.image(arch)
+	if err != nil {
+		return err
 	}
 	sum, err := fingerprint(image)
 	if err != nil || isCurrent(sum) {
@@ -56,11 +85,10 @@ func writeImage(r release) error {
 
 // compile builds the static programs into dir, where go build leaves them alone while they are current.
 // The tag leaves out the gRPC side of Google's SDK, which is not used.
-func compile(r release, dir string) error {
-	build := exec.Command("go", "build", "-o", dir+"/", "-tags", "disable_grpc_modules", "-ldflags", "-s -w -X main.version="+r.version,
-		"./cmd/quorate", "./cmd/quorate-agent", "./cmd/quorate-backup")
-	build.Env = append(os.Environ(), "CGO_ENABLED=0", "GOOS=linux", "GOARCH="+r.arch)
-	build.Stdout, build.Stderr = os.Stdout, os.Stderr
+func (r release) compile(dir string, platform []string, programs ...string) error {
+	flags := []string{"build", "-o", dir + "/", "-tags", "disable_grpc_modules", "-ldflags", "-s -w -X main.version=" + r.version}
+	build := exec.Command("go", append(flags, programs...)...)
+	build.Env, build.Stderr = append(append(os.Environ(), "CGO_ENABLED=0"), platform...), os.Stderr
 	if err := build.Run(); err != nil {
 		return fmt.Errorf("go build: %w", err)
 	}

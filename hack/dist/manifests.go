@@ -1,39 +1,45 @@
 package main
 
 import (
+	"bytes"
 	"errors"
+	"fmt"
 	"os"
-	"strings"
+	"os/exec"
 )
 
+const chartSource = "config"
+
+func (r release) chart() string { return "dist/quorate-" + r.version + ".tgz" }
+
+// writeManifests packs the chart, and renders every plain manifest from that.
 func writeManifests(r release) error {
-	return errors.Join(
-		concatenate(r, "dist/install.yaml",
-			"config/operator/namespace.yaml",
-			"config/crd/quorate.io_etcdclusters.yaml",
-			"config/crd/quorate.io_etcdbackups.yaml",
-			"config/crd/quorate.io_etcdrestores.yaml",
-			"config/crd/quorate.io_etcdusers.yaml",
-			"config/rbac/role.yaml",
-			"config/rbac/operator.yaml",
-			"config/rbac/users.yaml",
-			"config/operator/deployment.yaml",
-		),
-		concatenate(r, "dist/monitoring.yaml", "config/monitoring/podmonitors.yaml", "config/monitoring/rules.yaml"),
-		concatenate(r, "dist/coreos-crds.yaml", "config/coreos/etcd.database.coreos.com_etcdclusters.yaml", "config/coreos/etcd.database.coreos.com_etcdbackups.yaml", "config/coreos/etcd.database.coreos.com_etcdrestores.yaml"),
+	if _, err := r.helm("package", chartSource, "--destination=dist", "--version="+r.version, "--app-version="+r.version); err != nil {
+		return err
+	}
+	namespace, err := os.ReadFile(chartSource + "/namespace.yaml")
+	return errors.Join(err,
+		r.render("dist/install.yaml", namespace),
+		r.render("dist/monitoring.yaml", nil, "--show-only=templates/monitoring.yaml", "--set=monitoring.enabled=true"),
+		r.render("dist/coreos-crds.yaml", nil, "--show-only=templates/crds.yaml", "--set=crds.coreos=true,crds.install=false"),
 	)
 }
 
-// concatenate joins YAML files in the order in which they must be applied, and fills in the image.
-func concatenate(r release, target string, sources ...string) error {
-	var documents []string
-	for _, source := range sources {
-		text, err := os.ReadFile(source)
-		if err != nil {
-			return err
-		}
-		documents = append(documents, strings.TrimPrefix(string(text), "---\n"))
+func (r release) render(target string, preamble []byte, flags ...string) error {
+	manifest, err := r.helm(append([]string{"template", "quorate", r.chart(), "--namespace=quorate-system"}, flags...)...)
+	if err != nil {
+		return err
 	}
-	manifest := strings.ReplaceAll(strings.Join(documents, "---\n"), "${IMAGE}", r.image())
-	return os.WriteFile(target, []byte(manifest), 0o644)
+	return os.WriteFile(target, append(preamble, manifest...), 0o644)
+}
+
+func (r release) helm(args ...string) ([]byte, error) {
+	var complaint bytes.Buffer
+	helm := exec.Command(r.helmProgram, args...)
+	helm.Stderr = &complaint
+	output, err := helm.Output()
+	if err != nil {
+		return nil, fmt.Errorf("helm %s: %w: %s", args[0], err, complaint.Bytes())
+	}
+	return output, nil
 }

@@ -113,6 +113,9 @@ func (p *pass) guest(members *corev1.Secret, own pki.Pair, ownCAs pki.Bundle, no
 			Trust: pki.ParseBundle(members.Data[wire.GuestCAFile]),
 		}
 	}
+	if p.record.MigrationPhase() == cluster.Checking && p.memory.contact.host != nil {
+		guest.Trust = nil // a CA that was named by mistake is not kept
+	}
 	guest.Trust = guest.Trust.With(ownCAs)
 	switch host := p.memory.contact.host; {
 	case !p.record.Migrating() || p.record.MigrationPhase() == cluster.Homing:

@@ -13,10 +13,12 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/google/go-containerregistry/pkg/authn"
 	"github.com/google/go-containerregistry/pkg/name"
 	v1 "github.com/google/go-containerregistry/pkg/v1"
 	"github.com/google/go-containerregistry/pkg/v1/empty"
 	"github.com/google/go-containerregistry/pkg/v1/mutate"
+	"github.com/google/go-containerregistry/pkg/v1/remote"
 	"github.com/google/go-containerregistry/pkg/v1/static"
 	"github.com/google/go-containerregistry/pkg/v1/tarball"
 	"github.com/google/go-containerregistry/pkg/v1/types"
@@ -54,6 +56,28 @@ func (i Image) WriteArchive(path string) error {
 		return fmt.Errorf("write image %s: %w", i.Ref, err)
 	}
 	return nil
+}
+
+// Push puts the images, one for each architecture, under one name, and returns their digest. It logs in as Docker would.
+func Push(ref string, images []Image, options ...remote.Option) (digest string, err error) {
+	tag, err := name.NewTag(ref)
+	if err != nil {
+		return "", fmt.Errorf("image %q: %w", ref, err)
+	}
+	index := mutate.IndexMediaType(empty.Index, types.DockerManifestList)
+	for _, i := range images {
+		image, err := i.build()
+		if err != nil {
+			return "", fmt.Errorf("build image %s: %w", ref, err)
+		}
+		platform := &v1.Platform{OS: "linux", Architecture: cmp.Or(i.Arch, runtime.GOARCH)}
+		index = mutate.AppendManifests(index, mutate.IndexAddendum{Add: image, Descriptor: v1.Descriptor{Platform: platform}})
+	}
+	if err := remote.WriteIndex(tag, index, append(options, remote.WithAuthFromKeychain(authn.DefaultKeychain))...); err != nil {
+		return "", fmt.Errorf("push %s: %w", ref, err)
+	}
+	sum, err := index.Digest()
+	return sum.String(), err
 }
 
 func (i Image) build() (v1.Image, error) {

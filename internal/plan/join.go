@@ -102,5 +102,10 @@ func (s *situation) promoteLearner() verdict {
 	if s.firmSeats()+1 < cluster.Majority(s.seats()+1) {
 		return wait("Joining", m.Name+" is promoted once more of the voters serve")
 	}
-	return s.barToPromotion(m).or(do(Promote{Via: s.witness.Name, Member: m.Name, ID: m.peer.ID}, "Promoting", m.Name+" is promoted to a voter"))
+	// With auth on, a follower cannot pass a promotion on to the leader for a caller that is root by its certificate.
+	via := s.witness.Name
+	if s.sourceLeader() != 0 {
+		via = ViaSource
+	}
+	return s.barToPromotion(m).or(do(Promote{Via: via, Member: m.Name, ID: m.peer.ID}, "Promoting", m.Name+" is promoted to a voter"))
 }

@@ -21,8 +21,8 @@ func unknown(kind, name, where string, choices []string) error {
 
 // distance prefers a choice that the name is a part of.
 func distance(name, choice string) int {
-	if strings.Contains(choice, name) {
-		return len(choice) - 1000
+	if strings.Contains(choice, strings.TrimLeft(name, "-")) {
+		return levenshtein.ComputeDistance(name, choice) - 1000
 	}
 	return levenshtein.ComputeDistance(name, choice)
 }

@@ -35,7 +35,7 @@ type Source struct {
 
 	token  atomic.Pointer[string]
 	isRoot atomic.Bool
-	// routes are the URLs at which members answered in the last survey. Under zero is the one that gave the member list.
+	// routes are the URLs at which members answered in the last survey. Under zero is the leader's, or else any.
 	routes atomic.Pointer[map[cluster.ID]string]
 }
 
@@ -61,7 +61,7 @@ func NewSource(name cluster.Name, endpoints string, secret func(key string) []by
 	return s, nil
 }
 
-// Dial returns a connection to a member that answered in the last survey or, for zero, to the first that did. The caller closes it.
+// Dial returns a connection to a member that answered in the last survey or, for zero, to the leader if it did. The caller closes it.
 func (s *Source) Dial(member cluster.ID) (*grpc.ClientConn, error) {
 	if s != nil {
 		if routes := s.routes.Load(); routes != nil && (*routes)[member] != "" {

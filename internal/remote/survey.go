@@ -70,6 +70,9 @@ func (s *Source) Survey(ctx context.Context) *cluster.SourceReport {
 			version, _ := cluster.ParseVersion(a.status.Version) // zero, which is refused, for one that is not of etcd 3
 			id := cluster.ID(a.header.MemberId)
 			routes[id], report.Members[id] = a.url, cluster.SourceMember{Version: version, Leader: a.status.Leader == a.header.MemberId, Size: a.status.DbSize}
+			if report.Members[id].Leader {
+				routes[0] = a.url
+			}
 		} else if j := slices.IndexFunc(first.members, func(m *pb.Member) bool { return slices.Contains(m.ClientURLs, a.url) }); j >= 0 && a.trouble != nil {
 			report.Failures[cluster.ID(first.members[j].ID)] = a.trouble.Message
 		}

@@ -26,7 +26,7 @@ const (
 )
 
 // Revision names what a member's pod is made from. It sums up the inputs and not the pod,
-// and leaves out the agent's image, so that upgrading the operator restarts nothing.
+// and leaves out the operator's settings, so that upgrading the operator restarts nothing.
 func (c Cluster) Revision() string {
 	spec := c.Resource.Spec
 	return digest(struct {
@@ -42,6 +42,23 @@ func (c Cluster) Revision() string {
 
 func (c Cluster) image() string {
 	return c.Resource.Spec.Image.Repository + ":v" + c.Record.Versions.Target.String()
+}
+
+// pulledImage is image, from where the operator is told to get the stock one.
+func (c Cluster) pulledImage() string {
+	if tag, stock := strings.CutPrefix(c.image(), "gcr.io/etcd-development/etcd:"); stock && c.EtcdRepository != "" {
+		return c.EtcdRepository + ":" + tag
+	}
+	return c.image()
+}
+
+func (s Settings) pullSecrets(own []corev1.LocalObjectReference) []corev1.LocalObjectReference {
+	for _, name := range s.PullSecrets {
+		if secret := (corev1.LocalObjectReference{Name: name}); !slices.Contains(own, secret) {
+			own = append(slices.Clip(own), secret)
+		}
+	}
+	return own
 }
 
 // Quota is the database size at which etcd stops taking writes, or zero if the user sets it. It leaves room for

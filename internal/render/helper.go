@@ -72,7 +72,7 @@ func (c Cluster) helperPod(role, task string) corev1.PodSpec {
 		SecurityContext:    cmp.Or(member.SecurityContext.DeepCopy(), &corev1.PodSecurityContext{}),
 		EnableServiceLinks: new(false), AutomountServiceAccountToken: new(false),
 		NodeSelector: member.NodeSelector, Tolerations: slices.Concat(member.Tolerations, leaveDeadNodes),
-		PriorityClassName: member.PriorityClassName, ImagePullSecrets: member.ImagePullSecrets,
+		PriorityClassName: member.PriorityClassName, ImagePullSecrets: c.pullSecrets(member.ImagePullSecrets),
 		HostAliases: member.HostAliases, DNSConfig: member.DNSConfig,
 	}
 	pod.SecurityContext.SeccompProfile = cmp.Or(pod.SecurityContext.SeccompProfile, &corev1.SeccompProfile{Type: corev1.SeccompProfileTypeRuntimeDefault})

@@ -77,6 +77,7 @@ func (c Cluster) Pod(m cluster.Member) (corev1.PodTemplateSpec, error) {
 	// With the same resources, the installer changes neither the pod's size nor its class of service.
 	toFront(pod.Spec.InitContainers, installer).Resources = etcd.Resources
 	c.chooseUser(pod.Spec.SecurityContext, etcd.SecurityContext)
+	pod.Spec.ImagePullSecrets = c.pullSecrets(pod.Spec.ImagePullSecrets)
 	if m.Ephemeral {
 		pod.Spec.Tolerations = slices.Concat(outlastOutages, pod.Spec.Tolerations)
 	}
@@ -112,7 +113,7 @@ func (c Cluster) basePod(m cluster.Member) corev1.PodTemplateSpec {
 
 func (c Cluster) etcdContainer(member string) corev1.Container {
 	return corev1.Container{
-		Name: v1alpha1.ContainerName, Image: c.image(), ImagePullPolicy: corev1.PullIfNotPresent,
+		Name: v1alpha1.ContainerName, Image: c.pulledImage(), ImagePullPolicy: corev1.PullIfNotPresent,
 		Command: []string{path.Join(wire.AgentDir, wire.AgentName)}, Args: c.agentArgs(member),
 		Ports: []corev1.ContainerPort{
 			{Name: "client", ContainerPort: cluster.ClientPort, Protocol: corev1.ProtocolTCP},

@@ -40,6 +40,10 @@ type Settings struct {
 	User int64
 	// Namespace is the operator's own.
 	Namespace string
+	// EtcdRepository, if it is set, stands in for the stock one.
+	EtcdRepository string
+	// PullSecrets are given to every pod.
+	PullSecrets []string
 }
 
 // Cluster is all that a cluster's objects are rendered from.

@@ -237,10 +237,6 @@ func TestExamplesAreAdmitted(t *testing.T) {
 	}
 }
 
-func TestTheDeploymentIsAdmitted(t *testing.T) {
-	install(t, "../../config/operator/namespace.yaml", "../../config/rbac/users.yaml", "../../config/operator/deployment.yaml")
-}
-
 // A plain kubectl apply keeps a copy of the object in an annotation.
 func TestTheCRDFitsInAnAnnotation(t *testing.T) {
 	applied, err := yaml.YAMLToJSON(read(t, ourCRD))

@@ -10,6 +10,7 @@ import (
 	"io"
 	"log"
 	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
@@ -34,12 +35,10 @@ import (
 )
 
 const (
-	ourCRD     = "../../config/crd/quorate.io_etcdclusters.yaml"
-	restoreCRD = "../../config/crd/quorate.io_etcdrestores.yaml"
-	userCRD    = "../../config/crd/quorate.io_etcdusers.yaml"
-	oldCRD     = "../../config/coreos/etcd.database.coreos.com_etcdclusters.yaml"
-	ourAPI     = "quorate.io/v1alpha1"
-	oldAPI     = "etcd.database.coreos.com/v1beta2"
+	ourCRD = "../../config/crd/quorate.io_etcdclusters.yaml"
+	oldCRD = "../../config/coreos/etcd.database.coreos.com_etcdclusters.yaml"
+	ourAPI = "quorate.io/v1alpha1"
+	oldAPI = "etcd.database.coreos.com/v1beta2"
 )
 
 var (
@@ -88,25 +87,27 @@ func newSpace(t *testing.T) space {
 
 func installCRDs(t *testing.T) {
 	t.Helper()
-	install(t, ourCRD, restoreCRD, userCRD, oldCRD)
+	files, err := filepath.Glob("../../config/c*/*.yaml")
+	must(t, err)
+	for _, file := range files {
+		install(t, read(t, file))
+	}
 	eventually(t, "the CRDs are served", func() bool {
-		kinds := []client.ObjectList{&v1alpha1.EtcdClusterList{}, &v1alpha1.EtcdRestoreList{}, &v1alpha1.EtcdUserList{}, &v1beta2.EtcdClusterList{}}
-		return !slices.ContainsFunc(kinds, func(list client.ObjectList) bool { return admin.List(t.Context(), list) != nil })
+		return !slices.ContainsFunc([]client.ObjectList{
+			&v1alpha1.EtcdClusterList{}, &v1alpha1.EtcdBackupList{}, &v1alpha1.EtcdRestoreList{}, &v1alpha1.EtcdUserList{},
+			&v1beta2.EtcdClusterList{}, &v1beta2.EtcdBackupList{}, &v1beta2.EtcdRestoreList{},
+		}, func(list client.ObjectList) bool { return admin.List(t.Context(), list) != nil })
 	})
 }
 
-func install(t *testing.T, files ...string) {
+func install(t *testing.T, manifest []byte) {
 	t.Helper()
-	for _, file := range files {
-		documents := utilyaml.NewYAMLReader(bufio.NewReader(bytes.NewReader(read(t, file))))
-		for {
-			document, err := documents.Read()
-			if errors.Is(err, io.EOF) {
-				break
-			}
-			must(t, err)
-			must(t, space{T: t}.apply(string(document)))
+	for documents := utilyaml.NewYAMLReader(bufio.NewReader(bytes.NewReader(manifest))); ; {
+		document, err := documents.Read()
+		if errors.Is(err, io.EOF) {
+			return
 		}
+		must(t, errors.Join(err, space{T: t}.apply(string(document), client.FieldValidation("Strict"))))
 	}
 }
 

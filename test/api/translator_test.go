@@ -43,10 +43,10 @@ func (f roundTripper) RoundTrip(r *http.Request) (*http.Response, error) { retur
 
 func startOperator(t *testing.T, watched space) *operator {
 	t.Helper()
-	install(t, "../../config/operator/namespace.yaml", "../../config/rbac/role.yaml", "../../config/rbac/operator.yaml")
+	installChart(t)
 	o := &operator{}
 	limited := rest.CopyConfig(config)
-	limited.Impersonate.UserName = "system:serviceaccount:quorate-system:quorate"
+	limited.Impersonate.UserName = operatorUser
 	limited.Wrap(func(next http.RoundTripper) http.RoundTripper {
 		return roundTripper(func(r *http.Request) (*http.Response, error) {
 			if r.Method == http.MethodPatch && strings.Contains(r.URL.Path, watched.namespace+"/etcdclusters") {

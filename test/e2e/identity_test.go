@@ -114,7 +114,7 @@ func TestVolumeHoldsForeignData(t *testing.T) {
 
 // The new resource has another UID and no status, as after a restore by a backup tool.
 func TestDeletedAndAppliedAgain(t *testing.T) {
-	s := parallel(t)
+	s := anywhere(t)
 	c := s.Serving("demo", spec{})
 	before := c.Roster()
 
@@ -126,7 +126,7 @@ func TestDeletedAndAppliedAgain(t *testing.T) {
 }
 
 func TestRecordIsLost(t *testing.T) {
-	s := parallel(t)
+	s := anywhere(t)
 	c := s.Serving("demo", spec{})
 	before := c.Roster()
 
@@ -144,7 +144,7 @@ func TestRecordIsLost(t *testing.T) {
 }
 
 func TestDataIsDeletedOnRequest(t *testing.T) {
-	s := parallel(t)
+	s := anywhere(t)
 	c := s.Serving("demo", spec{Storage: v1alpha1.Storage{WhenDeleted: v1alpha1.Delete}})
 	members := c.Members()
 

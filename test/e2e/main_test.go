@@ -3,6 +3,7 @@
 // Package e2e tells the story of each fault on the lab. It needs root, and a release in dist/.
 //
 // With QUORATE_LAB=NAME the tests use that running lab, which needs three nodes and a spare, and leave it up.
+// With -on KUBECONFIG, those that need no lab run on that Kubernetes, where Quorate must be installed.
 package e2e
 
 import (
@@ -27,6 +28,8 @@ import (
 
 type spec = v1alpha1.EtcdClusterSpec
 
+var elsewhere = flag.String("on", "", "a kubeconfig to run on, in place of a lab")
+
 // A lane is a lab that is started when first needed. Stories that break machines mostly wait,
 // and the others mostly work, so the two lanes run side by side.
 type lane struct {
@@ -50,7 +53,12 @@ func newLane(name string, config lab.Config) *lane {
 	l := &lane{}
 	config.Name, config.Progress = fmt.Sprint(name, "-", os.Getpid()), os.Stderr
 	l.start = sync.OnceValues(func() (_ *rig.Rig, err error) {
-		if l.rig, err = rig.Start(context.Background(), config); err != nil {
+		if *elsewhere != "" {
+			l.rig, err = rig.On(*elsewhere)
+		} else {
+			l.rig, err = rig.Start(context.Background(), config)
+		}
+		if err != nil {
 			return nil, err
 		}
 		l.rig.WriteInterval = 150 * time.Millisecond // many writers share two cores
@@ -77,6 +85,7 @@ func TestMain(m *testing.M) {
 // serial begins a story that has a lab to itself.
 func serial(t *testing.T) *story.Story {
 	t.Helper()
+	needLab(t)
 	if os.Getenv(rig.LabVariable) != "" {
 		return stormy.begin(t) // both lanes are one lab, and this story ends before the parallel ones begin
 	}
@@ -99,8 +108,22 @@ func serial(t *testing.T) *story.Story {
 // parallel begins a story that touches only its own namespace.
 func parallel(t *testing.T) *story.Story {
 	t.Helper()
+	needLab(t)
+	return anywhere(t)
+}
+
+// anywhere begins such a story that needs nothing but Kubernetes' API and a default StorageClass.
+func anywhere(t *testing.T) *story.Story {
+	t.Helper()
 	takeSeat(t)
 	return calm.begin(t)
+}
+
+func needLab(t *testing.T) {
+	t.Helper()
+	if *elsewhere != "" {
+		t.Skip("it needs the lab")
+	}
 }
 
 func takeSeat(t *testing.T) {

@@ -36,6 +36,7 @@ func TestTheGuideJoinsALiveCluster(t *testing.T) {
 	leased, err := old.Client().Put(s.Context(), "leased", "", clientv3.WithLease(lease.ID))
 	s.Must(err)
 
+	wantMention(t, plugin(s, "check --endpoints http://plain-client:2379"), "nothing stands in the way")
 	steps.next() // the preflight
 	old.WantRoster(before)
 

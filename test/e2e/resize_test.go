@@ -14,7 +14,7 @@ import (
 )
 
 func TestFromOneToNineAndBack(t *testing.T) {
-	s := parallel(t)
+	s := anywhere(t)
 	c := s.Serving("demo", spec{Replicas: 1})
 
 	kubectl(s, "scale", "qec", "demo", "--replicas=9")
@@ -87,7 +87,7 @@ func kubectl(s *story.Story, args ...string) {
 }
 
 func tryKubectl(ctx context.Context, s *story.Story, args ...string) error {
-	output, err := s.Rig.Lab.Command(ctx, "kubectl", append([]string{"--namespace", s.Namespace}, args...)...).CombinedOutput()
+	output, err := s.Rig.Kubectl(ctx, s.Namespace, args...).CombinedOutput()
 	if err != nil {
 		return fmt.Errorf("kubectl %v: %w\n%s", args, err, output)
 	}

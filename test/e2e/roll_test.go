@@ -115,7 +115,7 @@ func survivors(c *story.Cluster, before []corev1.Pod) (n int) {
 
 // A sleeping cluster takes a new spec on every member at once, which is how a bad one can take quorum.
 func TestHibernationAndACorrectedSpecWithoutQuorum(t *testing.T) {
-	s := parallel(t)
+	s := anywhere(t)
 	c := s.Serving("demo", spec{Repair: impatient})
 	before := c.Roster()
 
@@ -137,7 +137,7 @@ func TestHibernationAndACorrectedSpecWithoutQuorum(t *testing.T) {
 }
 
 func TestVersionsGoUpByMinors(t *testing.T) {
-	s := parallel(t)
+	s := anywhere(t)
 	c := s.Serving("demo", spec{Version: lab.Etcd35})
 	c.Watch()
 	before := c.Roster()
@@ -157,7 +157,7 @@ func TestVersionsGoUpByMinors(t *testing.T) {
 }
 
 func TestVersionsGoDownByMinors(t *testing.T) {
-	s := parallel(t)
+	s := anywhere(t)
 	c := s.Serving("demo", spec{Version: lab.Etcd37})
 	c.Watch()
 	before := c.Roster()

@@ -104,7 +104,7 @@ func TestDefaultsAreSpreadAndClosed(t *testing.T) {
 }
 
 func TestPausedClusterIsOnlyReportedOn(t *testing.T) {
-	s := parallel(t)
+	s := anywhere(t)
 	c := s.Serving("demo", spec{Replicas: 1})
 	setPaused(c, true)
 
@@ -133,6 +133,7 @@ func TestIdleClusterCausesNoWrite(t *testing.T) {
 }
 
 func TestIPv6AndAnotherDomain(t *testing.T) {
+	needLab(t)
 	takeSeat(t)
 	const domain = "corp.example"
 	other, err := rig.Up(t.Context(), lab.Config{Name: fmt.Sprint("e2e-ipv6-", os.Getpid()), Nodes: 1, IPv6: true, Domain: domain})

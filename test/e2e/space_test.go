@@ -63,7 +63,7 @@ func TestHistoryFillsTheQuota(t *testing.T) {
 }
 
 func TestHistoryIsCompactedUnlessAClientDoes(t *testing.T) {
-	s := parallel(t)
+	s := anywhere(t)
 	c := s.Serving("demo", spec{Replicas: 1, Maintenance: v1alpha1.Maintenance{History: &metav1.Duration{Duration: 10 * time.Second}}})
 	etcd := c.Client()
 	readable := func(revision int64) rig.Check {

@@ -124,7 +124,7 @@ func TestTheGuideMovesAnOldClusterBySnapshot(t *testing.T) {
 	s.Delete("periodic", &v1beta2.EtcdBackup{})
 	awaitDeleted(s, "periodic", &v1beta2.EtcdBackup{})
 	files, err := filepath.Glob(filepath.Join(store.Dir, "etcd.backup_*"))
-	if all := strings.Join(files, " "); err != nil || strings.Contains(all, oldest) || !strings.Contains(all, neighbour) || !strings.Contains(all, "_v1000") {
+	if all := strings.Join(files, " "); err != nil || strings.Contains(all, oldest) || !strings.Contains(all, neighbour) || !strings.Contains(all, "_v2000000") {
 		t.Errorf("the store has %s: %v", all, err)
 	}
 
@@ -146,7 +146,7 @@ func leftByTheOldOperator(s *story.Story, e source, fields string) (release func
 	s.Get(e.name, &old)
 	e.owners = []metav1.OwnerReference{*metav1.NewControllerRef(&old, v1beta2.ClusterKind)}
 	e.start(s)
-	return func() { kubectl(s, "-n", s.Namespace, "annotate", "etcd", e.name, scope+"-") }
+	return func() { kubectl(s, "annotate", "etcd", e.name, scope+"-") }
 }
 
 func applyOldKind(s *story.Story, kind, name, metadata, spec string) {

@@ -67,6 +67,18 @@ func (l *Lab) writeResolvConf() error {
 // Address is where pods reach a server that was started with Command.
 func (l *Lab) Address() string { return l.plan().hub().String() }
 
+// Registry is the address from which nodes pull images over plain HTTP, if someone listens there.
+func (l *Lab) Registry() string { return net.JoinHostPort(l.Address(), "5000") }
+
+// Listen listens on the lab's network, where pods and nodes can reach it.
+func (l *Lab) Listen(ctx context.Context, address string) (listener net.Listener, err error) {
+	err = l.inHub(func() (err error) {
+		listener, err = new(net.ListenConfig).Listen(ctx, "tcp", address)
+		return err
+	})
+	return listener, err
+}
+
 // Command returns a command that runs on the lab's network, with its DNS and KUBECONFIG, and with kubectl and
 // etcdctl on PATH. Add to its Env by appending.
 func (l *Lab) Command(ctx context.Context, name string, args ...string) *exec.Cmd {

@@ -29,6 +29,7 @@ func StartAPI(ctx context.Context, progress io.Writer) (*API, error) {
 	server := &envtest.APIServer{Path: filepath.Join(kubernetes.Bin, "kube-apiserver")}
 	server.Configure().Append("enable-admission-plugins", admissionPlugins)
 	server.Configure().Set("advertise-address", "127.0.0.1") // the host may have no route to derive one from
+	server.Configure().Set("service-cluster-ip-range", "10.0.0.0/16")
 	environment := &envtest.Environment{
 		ControlPlane: envtest.ControlPlane{
 			APIServer:   server,
@@ -46,6 +47,9 @@ func StartAPI(ctx context.Context, progress io.Writer) (*API, error) {
 
 // RESTConfig returns an administrator's access.
 func (a *API) RESTConfig() *rest.Config { return rest.CopyConfig(a.environment.Config) }
+
+// Kubeconfig returns the same access as a file's contents.
+func (a *API) Kubeconfig() []byte { return a.environment.KubeConfig }
 
 // Stop ends both programs and deletes their data.
 func (a *API) Stop() error { return a.environment.Stop() }

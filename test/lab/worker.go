@@ -109,7 +109,7 @@ func (m machine) writeConfigs() error {
 		os.MkdirAll(m.path("net.d"), 0o700),
 		write("net.d/lab.conflist", fmt.Sprintf(cniConfig, m.pods())),
 		write("containerd.toml", fmt.Sprintf(containerdConfig,
-			m.path("containerd"), sandboxImage, l.state.Kubernetes.CNI, m.path("net.d"))),
+			m.path("containerd"), sandboxImage, l.state.Kubernetes.CNI, m.path("net.d"), l.Registry())),
 		write("kubelet.yaml", fmt.Sprintf(kubeletConfig,
 			l.plan().control(), l.state.Domain, l.path("tls.crt"), l.path("tls.key"), m.path("plugins"), containerdSocket)),
 	)
@@ -137,6 +137,9 @@ disable_apparmor = true
 [plugins."io.containerd.grpc.v1.cri".cni]
 bin_dir = %q
 conf_dir = %q
+
+[plugins."io.containerd.grpc.v1.cri".registry.mirrors."%[5]s"]
+endpoint = ["http://%[5]s"]
 `
 
 const kubeletConfig = `apiVersion: kubelet.config.k8s.io/v1beta1

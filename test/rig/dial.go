@@ -74,6 +74,9 @@ func (r *Rig) Connect(host string, locate Locator, config *tls.Config) (*clientv
 		if err != nil {
 			return nil, err
 		}
+		if r.Lab == nil {
+			return r.forwardTo(ctx, ip)
+		}
 		return r.Lab.Dial(ctx, "tcp", net.JoinHostPort(ip, clientPort))
 	}
 	return clientv3.New(clientv3.Config{

@@ -27,14 +27,17 @@ const LabVariable = "QUORATE_LAB"
 
 // Rig is a lab with Quorate installed. It is safe for concurrent use.
 type Rig struct {
+	// Lab is nil on another Kubernetes.
 	Lab *lab.Lab
 	// Client has an administrator's rights, and no cache.
 	Client client.Client
 	// WriteInterval is the pause between the writes of each Writer that is started from now on.
 	WriteInterval time.Duration
 
-	clientset kubernetes.Interface
-	borrowed  bool // the lab was running before, and stays up
+	config     *rest.Config
+	kubeconfig string
+	clientset  kubernetes.Interface
+	borrowed   bool // the lab was running before, and stays up
 }
 
 // Start is Up, unless LabVariable is set. Then it brings that lab up to date with dist/, and heeds only config.Etcd.
@@ -92,14 +95,21 @@ func Bare(ctx context.Context, config lab.Config) (*Rig, error) {
 }
 
 func on(l *lab.Lab) (*Rig, error) {
+	r, err := connect(l.RESTConfig(), l.Kubeconfig())
+	if err == nil {
+		r.Lab = l
+	}
+	return r, err
+}
+
+func connect(config *rest.Config, kubeconfig string) (*Rig, error) {
 	scheme := runtime.NewScheme()
 	err := errors.Join(clientgoscheme.AddToScheme(scheme), apiextensionsv1.AddToScheme(scheme), v1alpha1.AddToScheme(scheme))
 	if err != nil {
 		return nil, err
 	}
-	config := l.RESTConfig()
 	config.Timeout, config.WarningHandler = 15*time.Second, rest.NoWarnings{}
-	r := &Rig{Lab: l, WriteInterval: 25 * time.Millisecond}
+	r := &Rig{config: config, kubeconfig: kubeconfig, WriteInterval: 25 * time.Millisecond}
 	if r.Client, err = client.New(config, client.Options{Scheme: scheme}); err != nil {
 		return nil, err
 	}

@@ -48,7 +48,17 @@ func (c *cli) root() *cobra.Command {
 		Use: "check", Short: "Say why this machine cannot run a lab, if it cannot", Args: cobra.NoArgs,
 		RunE: func(*cobra.Command, []string) error { return lab.Check() },
 	}
-	root.AddCommand(check, tools(), c.up(), c.down(), run,
+	which := &cobra.Command{
+		Use: "which PROGRAM", Short: "Print the path of helm, etcdctl or another program, and fetch it if need be", Args: one,
+		RunE: func(cmd *cobra.Command, args []string) error {
+			path, err := lab.Program(cmd.Context(), args[0])
+			if err == nil {
+				_, err = fmt.Println(path)
+			}
+			return err
+		},
+	}
+	root.AddCommand(check, which, tools(), c.up(), c.down(), run,
 		c.command("kubeconfig", "Print the path of a kubeconfig for the host", cobra.NoArgs,
 			func(_ context.Context, l *lab.Lab, _ []string) error {
 				_, err := fmt.Println(l.Kubeconfig())

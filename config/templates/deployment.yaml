@@ -1,11 +1,13 @@
+{{- $registry := trimSuffix "/" .Values.registry }}
+{{- $image := .Values.image | default (printf "%s/quorate:v%s" ($registry | default "ghcr.io/quorate-io") .Chart.AppVersion) }}
 apiVersion: apps/v1
 kind: Deployment
 metadata:
   name: quorate
-  namespace: quorate-system
+  namespace: {{ .Release.Namespace }}
   labels: {app.kubernetes.io/name: quorate}
 spec:
-  replicas: 2
+  replicas: {{ .Values.replicas }}
   selector:
     matchLabels: {app.kubernetes.io/name: quorate}
   template:
@@ -14,6 +16,18 @@ spec:
     spec:
       serviceAccountName: quorate
       enableServiceLinks: false
+      {{- with .Values.imagePullSecrets }}
+      imagePullSecrets:
+        {{- range . }}
+        - name: {{ quote . }}
+        {{- end }}
+      {{- end }}
+      {{- with .Values.nodeSelector }}
+      nodeSelector: {{ toJson . }}
+      {{- end }}
+      {{- with .Values.priorityClassName }}
+      priorityClassName: {{ quote . }}
+      {{- end }}
       affinity:
         podAntiAffinity:
           preferredDuringSchedulingIgnoredDuringExecution:
@@ -26,15 +40,30 @@ spec:
       tolerations:
         - {key: node.kubernetes.io/not-ready, operator: Exists, effect: NoExecute, tolerationSeconds: 15}
         - {key: node.kubernetes.io/unreachable, operator: Exists, effect: NoExecute, tolerationSeconds: 15}
+        {{- range .Values.tolerations }}
+        - {{ toJson . }}
+        {{- end }}
       securityContext:
         runAsNonRoot: true
         seccompProfile: {type: RuntimeDefault}
       containers:
         - name: quorate
-          image: ${IMAGE}
+          image: {{ $image }}
           command: [/quorate]
           args:
-            - --agent-image=${IMAGE}
+            - --agent-image={{ $image }}
+            - --run-as-user={{ int64 .Values.runAsUser }}
+            - --max-repairs={{ .Values.maxRepairs }}
+            - --log-level={{ .Values.logLevel }}
+            {{- with .Values.namespaces }}
+            - --namespaces={{ join "," . }}
+            {{- end }}
+            {{- if or .Values.etcdRepository $registry }}
+            - --etcd-repository={{ .Values.etcdRepository | default (print $registry "/etcd") }}
+            {{- end }}
+            {{- with .Values.imagePullSecrets }}
+            - --image-pull-secrets={{ join "," . }}
+            {{- end }}
           env:
             - name: POD_NAMESPACE
               valueFrom:
@@ -49,8 +78,7 @@ spec:
           readinessProbe:
             httpGet: {path: /readyz, port: 8081}
             periodSeconds: 2
-          resources:
-            requests: {cpu: 50m, memory: 64Mi}
+          resources: {{ toJson .Values.resources }}
           securityContext:
             allowPrivilegeEscalation: false
             readOnlyRootFilesystem: true

@@ -1,0 +1,157 @@
+//go:build e2e
+
+package e2e
+
+import (
+	"archive/tar"
+	"compress/gzip"
+	"context"
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+	"testing"
+
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
+	"github.com/quorate-io/quorate/api/v1alpha1"
+	"github.com/quorate-io/quorate/test/rig"
+	"github.com/quorate-io/quorate/test/rig/story"
+	"github.com/quorate-io/quorate/test/servers"
+)
+
+func TestThePluginBacksUpRestoresAndRecovers(t *testing.T) {
+	const password, key = "password-in-a-variable", "key-in-a-log"
+	s := parallel(t)
+	store := servers.StartS3(t, s.Rig.Lab)
+	c := s.Create("demo", spec{
+		Replicas: 1, Backup: &v1alpha1.Backup{Store: s.StoreOn(store)},
+		// With this, etcd logs every request.
+		Options:     map[string]v1alpha1.OptionValue{"warning-apply-duration": "1ns"},
+		PodTemplate: v1alpha1.PodTemplate{Spec: v1alpha1.PodSpec{Containers: []v1alpha1.Container{{Name: "etcd", Env: []v1alpha1.EnvVar{{Name: "TOKEN", Value: password}}}}}},
+	})
+	c.AwaitReady()
+
+	plugin(s, "connect demo -- etcdctl put "+key+" before")
+	wantMention(t, plugin(s, "backup demo --name good"), "s3://")
+	plugin(s, "connect demo -- etcdctl put "+key+" after")
+	wantMention(t, plugin(s, "backups demo"), "good")
+	if status := plugin(s, "status demo"); !regexp.MustCompile(`(?s)Restorable: +from revision.*Leader +Healthy .* 0 +[0-9.]+Mi +0%`).MatchString(status) {
+		t.Errorf("the status is:\n%s", status)
+	}
+	wantMention(t, plugin(s, "status -A"), s.Namespace)
+	wantMention(t, plugin(s, "status demo -o json"), `"kind": "EtcdCluster"`)
+
+	file := filepath.Join(t.TempDir(), "report.tar.gz")
+	plugin(s, "report demo -f "+file)
+	report := unpack(s, file)
+	wantMention(t, report, "apply request took too long")
+	wantMention(t, report, "record.json")
+	for _, secret := range []string{password, key, "PRIVATE KEY", store.Credentials["AWS_SECRET_ACCESS_KEY"]} {
+		if strings.Contains(report, secret) {
+			t.Errorf("the report has %q", secret)
+		}
+	}
+
+	t.Log("what is wrong, unconfirmed or a dry run changes nothing")
+	for line, want := range map[string]string{
+		"status demi":                       "the nearest is: demo",
+		"restore demo --backup god":         "the nearest is: good",
+		"restore demo --to-time 1d":         "before the backups begin; the nearest is: 20",
+		"restore demo --to-time yesterday":  "is no time",
+		"restore demo --backup good":        "Every change to",
+		"recover demo":                      "needs no recovery",
+		"replace demo " + c.Name + "-xxxxx": "the nearest is: " + c.Members()[0].Name,
+	} {
+		output, err := tryPlugin(s, line, "n")
+		if wantMention(t, output, want); err == nil {
+			t.Errorf("%s succeeds", line)
+		}
+	}
+	wantMention(t, plugin(s, "restore demo --backup good --dry-run"), "replaceClusterID")
+	var restores v1alpha1.EtcdRestoreList
+	if s.Must(s.Rig.Client.List(s.Context(), &restores)); slices.ContainsFunc(restores.Items, func(r v1alpha1.EtcdRestore) bool { return r.Namespace == s.Namespace }) {
+		t.Fatal("an EtcdRestore was made")
+	}
+
+	output, err := tryPlugin(s, "restore demo --backup good", "y")
+	if wantMention(t, output, "is undone, as asked"); err != nil {
+		t.Fatal(err)
+	}
+	c.AwaitReady()
+	c.AwaitBackedUp()
+	c.WipeAtOnce(c.Members()...)
+	c.AwaitCondition(v1alpha1.ConditionStalled, metav1.ConditionTrue, "QuorumLost")
+	wantMention(t, plugin(s, "recover demo --yes"), "backup, to revision")
+	c.AwaitReady()
+	wantMention(t, plugin(s, "connect demo -- etcdctl get "+key), "before")
+}
+
+func TestThePluginReplacesRestartsRotatesAndChecks(t *testing.T) {
+	s := anywhere(t)
+	c := s.Serving("demo", spec{})
+	old := c.Leader().Name
+
+	plugin(s, "replace demo --yes "+old)
+	if slices.Contains(namesOf(c), old) {
+		t.Errorf("%s is still a member", old)
+	}
+	pods := c.Pods()
+	wantMention(t, plugin(s, "restart demo"), "3 of 3 voters serve")
+	if n := survivors(c, pods); n > 0 {
+		t.Errorf("%d pods are not restarted", n)
+	}
+	c.Verify()
+
+	// A cluster of ours will do as a source. The Secret for clients is of no use at its peer ports.
+	output, err := tryPlugin(s, "check --endpoints https://demo-client:2379 --client-secret demo-client-tls", "")
+	if wantMention(t, output, "migration.peerSecret is not set"); err == nil {
+		t.Error("the check passes")
+	}
+	s.Await("the check to leave nothing", func(context.Context) error {
+		if list := plugin(s, "status"); strings.Contains(list, "check") {
+			return fmt.Errorf("there are:\n%s", list)
+		}
+		return nil
+	})
+	wantMention(t, plugin(s, "rotate-ca demo"), "a new CA is in the bundle")
+}
+
+func plugin(s *story.Story, line string) string {
+	s.Helper()
+	output, err := tryPlugin(s, line, "")
+	if err != nil {
+		s.Fatalf("kubectl quorate %s: %v\n%s", line, err, output)
+	}
+	return output
+}
+
+func tryPlugin(s *story.Story, line, answer string) (string, error) {
+	ctx, cancel := context.WithTimeout(s.Context(), 2*rig.Patience)
+	defer cancel()
+	command := s.Rig.Kubectl(ctx, s.Namespace, strings.Fields("quorate "+line)...)
+	command.Stdin = strings.NewReader(answer + "\n")
+	output, err := command.CombinedOutput()
+	return string(output), err
+}
+
+// unpack returns all files of an archive, one after the other.
+func unpack(s *story.Story, path string) string {
+	s.Helper()
+	file, err := os.Open(path)
+	s.Must(err)
+	defer file.Close()
+	unzipped, err := gzip.NewReader(file)
+	s.Must(err)
+	var all strings.Builder
+	for files := tar.NewReader(unzipped); ; {
+		if _, err := files.Next(); err == io.EOF { //nolint:errorlint // tar gives it bare
+			return all.String()
+		}
+		_, err := io.Copy(&all, files)
+		s.Must(err)
+	}
+}
