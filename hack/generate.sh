@@ -10,6 +10,7 @@ generate_into() {
 	# Kubernetes' own long descriptions are cut, since kubectl apply refuses an object over 256 KiB.
 	bin/controller-gen crd:maxDescLen=256 paths=./api/... "output:dir=$1/config/crd"
 	bin/controller-gen rbac:roleName=quorate paths=./internal/... "output:dir=$1/config/rbac"
+	go run ./hack/docs "$1"
 }
 
 if [[ ${1-} != --check ]]; then

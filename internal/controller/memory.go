@@ -20,6 +20,8 @@ const (
 	// An agent's state raises no event, so it is polled: between these intervals, by how long nothing has changed.
 	briskInterval = 100 * time.Millisecond
 	restInterval  = 5 * time.Second
+	// restingRate is the most clusters at rest that are polled in a second. A fault that turns a pod unready is an event, and waits for no poll.
+	restingRate = 40
 	// repairLease is how long one repair may count against the cap, so that a slow one does not starve the fleet.
 	repairLease = 15 * time.Minute
 )
@@ -84,8 +86,8 @@ type warning struct {
 	trouble *cluster.Trouble
 }
 
-// pause is the time to the next pass.
-func (m *memory) pause(now time.Time, unfinished bool) time.Duration {
+// pause is the time to the next pass. For a cluster at rest it is rest.
+func (m *memory) pause(now time.Time, unfinished bool, rest time.Duration) time.Duration {
 	switch {
 	case unfinished:
 		return 5 * briskInterval
@@ -94,7 +96,7 @@ func (m *memory) pause(now time.Time, unfinished bool) time.Duration {
 	case m.settled && m.expectant:
 		return time.Second
 	case m.settled:
-		return restInterval
+		return rest
 	}
 	return min(max(now.Sub(m.since)/20, briskInterval), restInterval)
 }
@@ -124,6 +126,13 @@ func (f *fleet) recall(resource *v1alpha1.EtcdCluster) *memory {
 		}
 	}
 	return f.memories[key]
+}
+
+// rest grows with the fleet, so that the work at rest does not.
+func (f *fleet) rest() time.Duration {
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	return max(restInterval, time.Duration(len(f.memories))*time.Second/restingRate)
 }
 
 func (f *fleet) forget(key types.NamespacedName) {

@@ -46,6 +46,7 @@ func (r *reconciler) Reconcile(ctx context.Context, request ctrl.Request) (ctrl.
 	p := &pass{reconciler: r, objects: &objects{resource: &resource}, memory: r.fleet.recall(&resource)}
 
 	var err error
+	began := time.Now()
 	switch {
 	case resource.DeletionTimestamp != nil && tethered(&resource):
 		err = p.untether(ctx)
@@ -60,7 +61,28 @@ func (r *reconciler) Reconcile(ctx context.Context, request ctrl.Request) (ctrl.
 	if err != nil && !overtaken(err) {
 		ctrl.LoggerFrom(ctx).Error(err, "the pass failed")
 	}
-	return ctrl.Result{RequeueAfter: p.memory.pause(time.Now(), err != nil || resource.DeletionTimestamp != nil)}, nil
+	return p.next(time.Since(began), err != nil || resource.DeletionTimestamp != nil), nil
+}
+
+// slowPass is one that has waited for a member that does not answer.
+const slowPass = 500 * time.Millisecond
+
+// next schedules the next pass. Events and work come before polls, and polls of silent members last.
+func (p *pass) next(took time.Duration, unfinished bool) ctrl.Result {
+	m := p.memory
+	result := ctrl.Result{RequeueAfter: m.pause(time.Now(), unfinished, p.fleet.rest()), Priority: new(0)}
+	switch {
+	case m.stepped:
+	case m.settled:
+		*result.Priority = -1
+	case took > slowPass:
+		*result.Priority = -2
+	}
+	// An idle connection takes more memory than all else that is kept of a member.
+	if result.RequeueAfter > 2*restInterval && m.remote != nil {
+		m.remote.Close()
+	}
+	return result
 }
 
 // outcome is a decision, and how carrying it out went.

@@ -10,12 +10,9 @@ import (
 	networkingv1 "k8s.io/api/networking/v1"
 	policyv1 "k8s.io/api/policy/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-	"k8s.io/apimachinery/pkg/labels"
-	"k8s.io/apimachinery/pkg/selection"
 	"k8s.io/apimachinery/pkg/types"
 	ctrl "sigs.k8s.io/controller-runtime"
 	"sigs.k8s.io/controller-runtime/pkg/builder"
-	"sigs.k8s.io/controller-runtime/pkg/cache"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 	"sigs.k8s.io/controller-runtime/pkg/controller"
 	"sigs.k8s.io/controller-runtime/pkg/event"
@@ -71,34 +68,6 @@ func parts() []client.Object {
 		&corev1.Pod{}, &corev1.PersistentVolumeClaim{}, &corev1.Service{}, &corev1.Secret{}, &corev1.ConfigMap{},
 		&appsv1.StatefulSet{}, &appsv1.Deployment{}, &policyv1.PodDisruptionBudget{}, &networkingv1.NetworkPolicy{},
 	}
-}
-
-// CacheOptions keeps other people's objects, and the bulk of each Node, out of the operator's memory. With no namespaces it has all.
-func CacheOptions(namespaces []string) (cache.Options, error) {
-	labelled, err := labels.NewRequirement(v1alpha1.LabelCluster, selection.Exists, nil)
-	if err != nil {
-		return cache.Options{}, err
-	}
-	byObject := map[client.Object]cache.ByObject{&corev1.Node{}: {Transform: trimNode}}
-	for _, kind := range parts() {
-		byObject[kind] = cache.ByObject{Label: labels.NewSelector().Add(*labelled)}
-	}
-	options := cache.Options{ByObject: byObject, DefaultTransform: cache.TransformStripManagedFields()}
-	if len(namespaces) > 0 {
-		options.DefaultNamespaces = map[string]cache.Config{}
-	}
-	for _, namespace := range namespaces {
-		options.DefaultNamespaces[namespace] = cache.Config{}
-	}
-	return options, nil
-}
-
-func trimNode(object any) (any, error) { // client-go fixes this signature
-	if node, ok := object.(*corev1.Node); ok {
-		node.ManagedFields, node.Annotations = nil, nil
-		node.Status = corev1.NodeStatus{Conditions: node.Status.Conditions}
-	}
-	return object, nil
 }
 
 // Setup adds the controllers of EtcdClusters to a manager made with CacheOptions.

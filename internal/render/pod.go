@@ -19,8 +19,10 @@ import (
 	"github.com/quorate-io/quorate/internal/wire"
 )
 
+// DataVolume is the name of the volume that holds a member's data.
+const DataVolume = "data"
+
 const (
-	dataVolume    = "data"
 	agentVolume   = "quorate-agent"
 	scratchVolume = "quorate-scratch"
 	tlsVolume     = "quorate-tls"
@@ -55,7 +57,7 @@ func Replicas(awake bool) int32 {
 
 // IsEphemeral reports whether a pod keeps its data in an emptyDir.
 func IsEphemeral(pod corev1.PodSpec) bool {
-	return slices.ContainsFunc(pod.Volumes, func(v corev1.Volume) bool { return v.Name == dataVolume && v.EmptyDir != nil })
+	return slices.ContainsFunc(pod.Volumes, func(v corev1.Volume) bool { return v.Name == DataVolume && v.EmptyDir != nil })
 }
 
 // Pod is a member's pod: our defaults, the user's template over them, and then what must hold whatever the user wrote.
@@ -98,7 +100,7 @@ func (c Cluster) basePod(m cluster.Member) corev1.PodTemplateSpec {
 		}},
 		Containers: []corev1.Container{c.etcdContainer(m.Name)},
 		Volumes: []corev1.Volume{
-			{Name: dataVolume, VolumeSource: data},
+			{Name: DataVolume, VolumeSource: data},
 			{Name: agentVolume, VolumeSource: corev1.VolumeSource{EmptyDir: &corev1.EmptyDirVolumeSource{}}},
 			{Name: scratchVolume, VolumeSource: corev1.VolumeSource{EmptyDir: &corev1.EmptyDirVolumeSource{}}},
 			{Name: tlsVolume, VolumeSource: corev1.VolumeSource{Secret: &corev1.SecretVolumeSource{SecretName: MembersTLSName(c.Resource.Name)}}},
@@ -124,7 +126,7 @@ func (c Cluster) etcdContainer(member string) corev1.Container {
 		},
 		Resources: c.Resource.Spec.Resources,
 		VolumeMounts: []corev1.VolumeMount{
-			{Name: dataVolume, MountPath: wire.VolumeDir},
+			{Name: DataVolume, MountPath: wire.VolumeDir},
 			{Name: agentVolume, MountPath: wire.AgentDir, ReadOnly: true},
 			{Name: scratchVolume, MountPath: wire.ScratchDir},
 			{Name: tlsVolume, MountPath: wire.TLSDir, ReadOnly: true},

@@ -4,8 +4,11 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
+	"sync"
+	"sync/atomic"
 	"syscall"
 	"time"
 
@@ -136,20 +139,34 @@ func (r *run) drain(ctx context.Context, node string, d draw) error {
 	})
 }
 
-// wipe strikes only while three or more voters serve, and no other is seen not to. Losing a majority's disks is no fault that one outlives.
+// wipe waits until three voters serve, and the last one wiped is off the list. Losing a majority's disks is no fault that one outlives.
 func (r *run) wipe(ctx context.Context, member string) error {
-	r.wiping.Lock()
-	defer r.wiping.Unlock()
-	roster, err := r.cluster.Roster(ctx)
-	if err != nil || len(roster.Voters) < 3 {
-		return errSpared
-	}
-	for voter := range roster.Voters {
-		if _, err := r.cluster.Probe(ctx, voter); err != nil {
-			return errSpared
+	for ; ctx.Err() == nil; rest(ctx, time.Second) {
+		if err := r.wipeIfSpare(ctx, member); !errors.Is(err, errSpared) {
+			return err
 		}
 	}
-	return r.cluster.Tamper(ctx, member, (*lab.Volume).Wipe)
+	return errSpared
+}
+
+func (r *run) wipeIfSpare(ctx context.Context, member string) error {
+	r.wiping.Lock()
+	defer r.wiping.Unlock()
+	roster, _ := r.cluster.Roster(ctx) // with none, none serves
+	var serving atomic.Int32
+	var probes sync.WaitGroup
+	for voter := range roster.Voters {
+		probes.Go(func() {
+			if _, err := r.cluster.Probe(ctx, voter); err == nil {
+				serving.Add(1)
+			}
+		})
+	}
+	if probes.Wait(); serving.Load() < 3 || roster.Voters[member] == "" || slices.Contains(slices.Collect(maps.Values(roster.Voters)), r.lastWiped) {
+		return errSpared
+	}
+	r.lastWiped = roster.Voters[member]
+	return r.cluster.Tamper(context.WithoutCancel(ctx), member, (*lab.Volume).Wipe)
 }
 
 // defragment is a person's, with the member's clients still on it.
@@ -181,10 +198,13 @@ func (r *run) fillQuota(ctx context.Context, _ draw) (string, error) {
 	}
 }
 
-func (r *run) killOperator(ctx context.Context, _ draw) (string, error) {
-	ctx, cancel := context.WithTimeout(ctx, 3*time.Second)
+func (r *run) killOperator(ctx context.Context, d draw) (string, error) {
+	finding, cancel := context.WithTimeout(ctx, 3*time.Second)
 	defer cancel()
-	return "", r.rig.KillOperator(ctx)
+	if err := r.rig.KillOperator(finding); err != nil || d.number%4 == 0 {
+		return "", err
+	}
+	return "with its Lease", r.rig.ExpireLease(ctx) // so that the other takes over while faults are still going on
 }
 
 func (r *run) resize(ctx context.Context, d draw) (to string, err error) {

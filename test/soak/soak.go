@@ -22,7 +22,7 @@ const (
 	// overlap is how many faults may last at once. Their aftermaths overlap besides.
 	overlap = 2
 	// burst is how many come before the cluster must converge, and patience how long that may take.
-	burst    = 30
+	burst    = 50
 	patience = 6 * time.Minute
 )
 
@@ -60,8 +60,9 @@ type run struct {
 	began   time.Time
 	history History
 
-	nodes  map[string]*sync.Mutex
-	wiping sync.Mutex
+	nodes     map[string]*sync.Mutex
+	wiping    sync.Mutex
+	lastWiped string
 
 	mu sync.Mutex
 	Outcome
@@ -117,7 +118,7 @@ func (r *run) storm(ctx context.Context, rng *rand.Rand) {
 	slots := make(chan struct{}, overlap)
 	for n := 0; n < burst && !r.enough(); n++ {
 		d := draw{kind: urn[rng.IntN(len(urn))], number: rng.IntN(1000), gap: between(rng, 0, 2), length: between(rng, 1, 5)}
-		if rng.IntN(8) == 0 {
+		if rng.IntN(12) == 0 {
 			d.length = between(rng, 15, 25) // long enough for a member to be replaced
 		}
 		if slots <- (struct{}{}); !rest(ctx, d.gap) {
