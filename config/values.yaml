@@ -18,15 +18,19 @@ crds:
   # Those of coreos/etcd-operator.
   coreos: false
 
-# PodMonitors and alert rules for the Prometheus Operator.
+# PodMonitors and alert rules for the Prometheus Operator, and the dashboard as a ConfigMap for Grafana's sidecar.
 monitoring:
   enabled: false
+  # For a Prometheus that selects by label.
+  labels: {}
 
 # The UID of members whose template names none. 0 leaves it to the platform, as OpenShift needs.
 runAsUser: 65532
 # How many clusters may be replacing a member at once.
 maxRepairs: 5
 logLevel: info
+# Further flags for the operator.
+extraArgs: []
 
 resources:
   requests: {cpu: 50m, memory: 64Mi}

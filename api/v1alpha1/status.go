@@ -110,3 +110,13 @@ const (
 	// ConditionMigrated is true once a running etcd is taken over. Until then its reason is how far the move has got.
 	ConditionMigrated = "Migrated"
 )
+
+// The reasons that a script may wait for.
+const (
+	// ReasonCurrent is that of Certified while no change of CAs is under way.
+	ReasonCurrent = "Current"
+	// ReasonPreflightPassed is that of Migrated when only a check is asked for, and it has found nothing.
+	ReasonPreflightPassed = "PreflightPassed"
+	// ReasonJoined is that of Migrated while the move waits for migration.retireSource.
+	ReasonJoined = "Joined"
+)

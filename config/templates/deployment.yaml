@@ -64,6 +64,9 @@ spec:
             {{- with .Values.imagePullSecrets }}
             - --image-pull-secrets={{ join "," . }}
             {{- end }}
+            {{- range .Values.extraArgs }}
+            - {{ quote . }}
+            {{- end }}
           env:
             - name: POD_NAMESPACE
               valueFrom:

@@ -5,6 +5,7 @@ package cluster
 import (
 	"crypto/sha256"
 	"fmt"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -87,6 +88,11 @@ func (n Name) MemberAt(url string) (string, bool) {
 	return member, strings.HasPrefix(member, n.memberPrefix()) &&
 		slices.ContainsFunc([]Peering{OwnPeers, PlainPeers, PodPeers}, func(p Peering) bool { return n.PeerURLBy(p, member) == url })
 }
+
+var memberURL = regexp.MustCompile(fmt.Sprintf(`^https?://[^.]+-[%s]{%d}(-0\.[^.]+)?\.[^.]+\.svc:(%d|%d)$`, suffixLetters, suffixLength, PeerPort, GuestPort))
+
+// IsMemberURL reports whether a peer URL is such as any cluster gives out.
+func IsMemberURL(url string) bool { return memberURL.MatchString(url) }
 
 // Record is the name of the ConfigMap that holds the cluster's record.
 func (n Name) Record() string { return n.Name + "-record" }

@@ -54,8 +54,8 @@ type Spec struct {
 	Certificates Certificates
 	// SourceCertificate is true while those include one that a source's peers take.
 	SourceCertificate bool
-	// Revision names the pod that the spec and the record's target version and volume size call for.
-	Revision string
+	// Digest names the pod that the spec and the record's target version and volume size call for.
+	Digest string
 	// Refusal is why the API server rejects that pod's StatefulSet, if it does.
 	Refusal string
 	// Owner is the kind and name of the object that the resource is made from, if there is one.
@@ -107,7 +107,7 @@ type Presence struct {
 
 // Set is a member's StatefulSet.
 type Set struct {
-	Revision  string
+	Digest    string
 	Version   Version
 	Ephemeral bool
 	// Synced is true once Kubernetes would make the next pod from this template.
@@ -116,7 +116,7 @@ type Set struct {
 
 // Pod is a member's pod.
 type Pod struct {
-	Revision  string
+	Digest    string
 	Created   time.Time
 	Scheduled bool
 	// Starting is true until the kubelet has started the etcd container.

@@ -192,7 +192,7 @@ func pairIn(secret *corev1.Secret, certKey, keyKey string) pki.Pair {
 
 // The reasons of the condition Certified while it is true.
 const (
-	certificatesCurrent = "Current"
+	certificatesCurrent = v1alpha1.ReasonCurrent
 	trustingNewCA       = "TrustingNewCA"
 	droppingOldCA       = "DroppingOldCA"
 )

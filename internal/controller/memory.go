@@ -74,10 +74,10 @@ type memory struct {
 	backedUpAt time.Time
 }
 
-// refusal is the API server's rejection of an object, such as a revision's StatefulSet. It lapses, since a quota or a policy may change.
+// refusal is the API server's rejection of an object, such as the StatefulSet of one digest. It lapses, since a quota or a policy may change.
 type refusal struct {
-	revision, cause string
-	until           time.Time
+	digest, cause string
+	until         time.Time
 }
 
 // warning is the outcome of a search of an object's Events.

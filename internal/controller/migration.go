@@ -8,8 +8,10 @@ import (
 	"time"
 
 	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/api/equality"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/labels"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 	"sigs.k8s.io/controller-runtime/pkg/controller/controllerutil"
 
@@ -178,8 +180,8 @@ func (p *pass) untether(ctx context.Context) error {
 }
 
 // inheriting is applying, for a Service that the resource's own owner may have made for a migration's source.
-// Such a one is left as it is until its time has come.
-func (p *pass) inheriting(want *corev1.Service, now bool) func(context.Context) error {
+// Such a one stays the source's until it is inherited, and so outlives a move that is called off.
+func (p *pass) inheriting(want *corev1.Service, fate plan.Fate) func(context.Context) error {
 	return func(ctx context.Context) error {
 		var have corev1.Service
 		if err := p.live.Get(ctx, client.ObjectKeyFromObject(want), &have); err != nil && !apierrors.IsNotFound(err) {
@@ -188,12 +190,21 @@ func (p *pass) inheriting(want *corev1.Service, now bool) func(context.Context) 
 		ours, its := metav1.GetControllerOf(p.resource), metav1.GetControllerOf(&have)
 		if ours == nil || its == nil || ours.UID != its.UID {
 			return p.applying(want, false)(ctx)
-		} else if !now {
+		}
+		next := have.DeepCopy()
+		switch fate {
+		case plan.Untouched:
+		case plan.Shut:
+			next.Spec.Selector = labels.Merge(have.Spec.Selector, labels.Set{render.SelectsNoPod: render.NotYet})
+		case plan.Reopened:
+			delete(next.Spec.Selector, render.SelectsNoPod)
+		case plan.Inherited:
+			next.OwnerReferences = want.OwnerReferences
+		}
+		if equality.Semantic.DeepEqual(next, &have) {
 			return nil
 		}
-		taken := have.DeepCopy()
-		taken.OwnerReferences = want.OwnerReferences
-		if err := p.client.Patch(ctx, taken, client.MergeFromWithOptions(&have, client.MergeFromWithOptimisticLock{})); err != nil {
+		if err := p.client.Patch(ctx, next, client.MergeFromWithOptions(&have, client.MergeFromWithOptimisticLock{})); err != nil || fate != plan.Inherited {
 			return err
 		}
 		return p.applying(want, true)(ctx)

@@ -171,8 +171,11 @@ func (o *objects) kubectl(command string) string {
 const nameTaken = "NameTaken"
 
 func (o *objects) nameTaken(kind, name string) error {
-	return &obstacle{nameTaken, fmt.Sprintf("the %s %s is not this cluster's, and is left alone. "+
-		"Give the cluster another name or, if nothing needs it, run: %s", kind, name, o.kubectl("delete "+kind+" "+name))}
+	message := fmt.Sprintf("the %s %s is not this cluster's, and is left alone. Give the cluster another name", kind, name)
+	if o.resource.Spec.Migration == nil { // or it may well be the source's
+		message += " or, if nothing needs it, run: " + o.kubectl("delete "+kind+" "+name)
+	}
+	return &obstacle{nameTaken, message}
 }
 
 // renderer renders from the record as it is stored, so that nothing is made before it is written down.

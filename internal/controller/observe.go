@@ -95,7 +95,7 @@ func (p *pass) spec(now time.Time) (cluster.Spec, error) {
 		Recover: wish.Repair.QuorumLoss == v1alpha1.Recover, KeepOldVolumes: wish.Repair.KeepOldVolumes.Duration,
 		History: wish.Maintenance.History.Duration, OwnCompaction: p.renderer().OwnCompaction(),
 		HashInterval: wish.Maintenance.HashInterval.Duration, Certificates: p.certificates(),
-		ReplaceAfter: wish.Repair.ReplaceAfter.Duration, Revision: p.renderer().Revision(),
+		ReplaceAfter: wish.Repair.ReplaceAfter.Duration, Digest: p.renderer().PodDigest(),
 		Edit: fmt.Sprint(p.resource.UID, "-", p.resource.Generation), Restore: p.renderer().RestoreWish(),
 		Backup: wish.Backup != nil, ChangeLog: wish.Backup != nil && wish.Backup.ChangeLogInterval.Duration > 0,
 		Migration: p.migrationWish(), SourceCertificate: p.hasSourceCertificate(), Quota: p.renderer().Quota(),
@@ -106,7 +106,7 @@ func (p *pass) spec(now time.Time) (cluster.Spec, error) {
 	if owner := metav1.GetControllerOf(p.resource); owner != nil {
 		spec.Owner = schema.FromAPIVersionAndKind(owner.APIVersion, owner.Kind).GroupKind().String() + " " + owner.Name
 	}
-	if r := p.memory.refusal; r.revision == spec.Revision && now.Before(r.until) {
+	if r := p.memory.refusal; r.digest == spec.Digest && now.Before(r.until) {
 		spec.Refusal = r.cause
 	}
 	return spec, spec.Version.UnmarshalText([]byte(wish.Version))
@@ -168,14 +168,14 @@ func setOf(set *appsv1.StatefulSet) *cluster.Set {
 	}
 	template := set.Spec.Template
 	return &cluster.Set{
-		Revision: template.Annotations[render.AnnotationRevision], Version: versionIn(template.Annotations, render.AnnotationVersion),
+		Digest: template.Annotations[render.AnnotationPodDigest], Version: versionIn(template.Annotations, render.AnnotationVersion),
 		Ephemeral: render.IsEphemeral(template.Spec), Synced: set.Status.ObservedGeneration >= set.Generation,
 	}
 }
 
 func podOf(pod *corev1.Pod) *cluster.Pod {
 	return &cluster.Pod{
-		Revision: pod.Annotations[render.AnnotationRevision], Scheduled: pod.Spec.NodeName != "", Terminating: pod.DeletionTimestamp != nil,
+		Digest: pod.Annotations[render.AnnotationPodDigest], Scheduled: pod.Spec.NodeName != "", Terminating: pod.DeletionTimestamp != nil,
 		Created: pod.CreationTimestamp.Time,
 		Starting: !slices.ContainsFunc(pod.Status.ContainerStatuses, func(c corev1.ContainerStatus) bool {
 			return c.Name == v1alpha1.ContainerName && c.State.Running != nil

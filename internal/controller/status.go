@@ -113,7 +113,7 @@ func availability(sum plan.Summary, blind bool) (state metav1.ConditionStatus, r
 	case plan.NoEndpoints:
 		return metav1.ConditionFalse, reason, "the voters have quorum, but no pod is ready, so the client Service leads nowhere"
 	case plan.NotAdmitting:
-		return metav1.ConditionFalse, reason, "clients are let in once enough members vote"
+		return metav1.ConditionFalse, reason, "no client is let in until the cluster is founded, and enough members vote"
 	case plan.Switching:
 		return metav1.ConditionFalse, reason, "clients are shut out until the new members take over"
 	case plan.Asleep:

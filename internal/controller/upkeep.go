@@ -62,12 +62,16 @@ func (p *pass) chores(upkeep *plan.Upkeep, now time.Time) []chore {
 	budget, have := c.Budget(upkeep.Budget), p.budgets[p.resource.Name]
 	add(stageBudget, have == nil || !sameDigest(have, budget) || !equality.Semantic.DeepEqual(have.Spec, budget.Spec), p.applying(budget, have != nil))
 	// A source's peers find each other under the headless Service, so that is inherited last.
+	headless := plan.Inherited
+	if p.record.Migrating() {
+		headless = plan.Untouched
+	}
 	for _, shared := range []struct {
-		want    *corev1.Service
-		inherit bool
-	}{{c.ClientService(upkeep.Open), upkeep.Inherit}, {c.HeadlessService(upkeep.Open), !p.record.Migrating()}} {
+		want *corev1.Service
+		fate plan.Fate
+	}{{c.ClientService(upkeep.Open), upkeep.SourceService}, {c.HeadlessService(upkeep.Open), headless}} {
 		if p.services[shared.want.Name] == nil {
-			add(stageShared, true, p.inheriting(shared.want, shared.inherit))
+			add(stageShared, true, p.inheriting(shared.want, shared.fate))
 		} else {
 			addService(stageShared, shared.want)
 		}
@@ -171,7 +175,7 @@ func rejected(err error) bool {
 
 const setRefused = "StatefulSetRefused"
 
-// applySet gives a member's StatefulSet the current revision.
+// applySet gives a member's StatefulSet the current digest.
 func (p *pass) applySet(ctx context.Context, m cluster.Member, awake bool) error {
 	set, err := p.renderer().StatefulSet(m, awake)
 	if err != nil {
@@ -180,10 +184,10 @@ func (p *pass) applySet(ctx context.Context, m cluster.Member, awake bool) error
 	return p.applying(set, p.sets[m.Name] != nil)(ctx)
 }
 
-// noteRefusal tells the next passes that this revision cannot be had, so that the planner gets on with the rest.
+// noteRefusal tells the next passes that this digest cannot be had, so that the planner gets on with the rest.
 func (p *pass) noteRefusal(err error) {
 	if o, ok := errors.AsType[*obstacle](err); ok && o.reason == setRefused {
-		p.memory.refusal = refusal{revision: p.renderer().Revision(), cause: o.message, until: time.Now().Add(time.Minute)}
+		p.memory.refusal = refusal{digest: p.renderer().PodDigest(), cause: o.message, until: time.Now().Add(time.Minute)}
 	}
 }
 

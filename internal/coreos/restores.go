@@ -3,30 +3,31 @@ package coreos
 import (
 	"cmp"
 	"context"
+	"encoding/json"
 	"errors"
 	"fmt"
-	"slices"
-	"strings"
 	"time"
 
 	corev1 "k8s.io/api/core/v1"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	"k8s.io/apimachinery/pkg/api/meta"
-	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	ctrl "sigs.k8s.io/controller-runtime"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/quorate-io/quorate/api/v1alpha1"
 	"github.com/quorate-io/quorate/internal/coreos/v1beta2"
 )
 
-// annotationRestored, on an old cluster, names the restores that it has had. An old restore names no cluster ID,
-// so nothing else tells one that is applied again, with its status lost, from a new one.
-const annotationRestored = "quorate.io/restored"
+// These are on a restore of ours: the old one that it runs for, and the snapshot as that named it.
+const (
+	annotationAskedBy  = "quorate.io/coreos-restore"
+	annotationSnapshot = "quorate.io/coreos-snapshot"
+)
 
 // restores carries out each old EtcdRestore as one of ours, which verifies the snapshot before it touches the cluster.
 type restores struct{ clients }
 
-// restore is an old one, with what it is about. Ours lasts only while it runs.
+// restore is an old one, with what it is about. Ours goes once it has failed, so that it can be tried again.
 type restore struct {
 	old     *v1beta2.EtcdRestore
 	spec    v1beta2.RestoreSpec
@@ -39,8 +40,10 @@ type restore struct {
 
 func (r restores) pass(ctx context.Context, key client.ObjectKey) (next time.Duration, err error) {
 	old, err := find(ctx, r.oldAPI, key, &v1beta2.EtcdRestore{})
-	if err != nil || old == nil || old.DeletionTimestamp != nil {
+	if err != nil {
 		return 0, err
+	} else if old == nil || old.DeletionTimestamp != nil {
+		return 0, r.abandon(ctx, key, "")
 	}
 	x := &restore{old: old}
 	if x.spec, x.ignored, err = v1beta2.Decode[v1beta2.RestoreSpec](old.Spec); err != nil {
@@ -53,6 +56,10 @@ func (r restores) pass(ctx context.Context, key client.ObjectKey) (next time.Dur
 	s := x.spec.Stores
 	x.name = nameAfter(key.Name, fmt.Sprint(key.Name, "/", s.S3.Path, s.ABS.Path, s.GCS.Path, s.OSS.Path))
 	if x.ours, err = find(ctx, r.reader, client.ObjectKey{Namespace: key.Namespace, Name: x.name}, &v1alpha1.EtcdRestore{}); err != nil {
+		return 0, err
+	}
+
+	if err := r.abandon(ctx, client.ObjectKeyFromObject(old), x.name); err != nil {
 		return 0, err
 	}
 
@@ -75,7 +82,7 @@ func (r restores) pass(ctx context.Context, key client.ObjectKey) (next time.Dur
 	if err := r.record(ctx, old, status); err != nil || !ended(status) {
 		return retryPeriod, err
 	}
-	if x.ours != nil && (x.ours.Status.Phase == v1alpha1.RestoreComplete || x.ours.Status.Phase == v1alpha1.RestoreFailed) && !ended(old.Status) {
+	if x.ours != nil && x.ours.Status.Phase == v1alpha1.RestoreFailed && !ended(old.Status) {
 		return 0, client.IgnoreNotFound(r.writer.Delete(ctx, x.ours, client.Preconditions{UID: &x.ours.UID}))
 	}
 	return 0, nil
@@ -84,12 +91,11 @@ func (r restores) pass(ctx context.Context, key client.ObjectKey) (next time.Dur
 func ended(status v1beta2.RestoreStatus) bool { return status.Succeeded || status.Reason != "" }
 
 func (r restores) advance(ctx context.Context, x *restore, key client.ObjectKey) (status v1beta2.RestoreStatus, err error) {
-	if x.ours != nil && (x.ours.Status.Phase == v1alpha1.RestoreComplete || x.ours.Status.Phase == v1alpha1.RestoreFailed) {
+	switch {
+	case x.repeats():
+		return refusal(key, x.name, "a snapshot of this name was restored before"), nil
+	case x.ours != nil && isOver(x.ours):
 		return mirrorRestore(x.ours), nil
-	}
-	if x.ours == nil && x.cluster != nil && slices.Contains(strings.Fields(x.cluster.Annotations[annotationRestored]), x.name) {
-		return v1beta2.RestoreStatus{Succeeded: true, Message: fmt.Sprintf("this snapshot was restored before, and is not restored again. "+
-			"If you mean it, apply this anew after: kubectl -n %s annotate etcd %s %s-", key.Namespace, key.Name, annotationRestored)}, nil
 	}
 	where, err := r.locate(ctx, x.old, x.spec.BackupStorageType, x.spec.Stores)
 	if err != nil {
@@ -101,18 +107,28 @@ func (r restores) advance(ctx context.Context, x *restore, key client.ObjectKey)
 			return status, err
 		}
 	}
-	if x.ours != nil {
+	snapshot, err := json.Marshal(where.Snapshot)
+	if err != nil {
+		return status, err
+	} else if x.ours != nil && x.ours.Annotations[annotationSnapshot] != string(snapshot) {
+		return mirrorRestore(x.ours), r.callOff(ctx, x.ours)
+	} else if x.ours != nil {
 		return mirrorRestore(x.ours), nil
 	}
 	translation, err := find(ctx, r.reader, key, &v1alpha1.EtcdCluster{})
-	if err != nil || x.cluster == nil || translation == nil || !hasServed(translation) {
-		return v1beta2.RestoreStatus{Message: "waiting for etcdclusters.etcd.database.coreos.com/" + key.Name + " to exist and to have served"}, err
+	switch {
+	case err != nil || x.cluster == nil || translation == nil || !isTranslation(translation) || !inScope(x.cluster) || !hasServed(translation):
+		return v1beta2.RestoreStatus{Message: "waiting for etcdclusters.etcd.database.coreos.com/" + key.Name + " to be translated and to have served"}, err
+	case translation.Spec.Migration != nil && x.old.CreationTimestamp.Before(&translation.CreationTimestamp):
+		return refusal(key, x.name, "this was there before the old operator's pods were taken over, and may have run"), r.remember(ctx, x)
 	}
 	if len(x.ignored) > 0 {
 		r.events.Eventf(x.old, nil, corev1.EventTypeWarning, conditionIgnored, "Translate", "%.900s", ignoring(x.ignored))
 	}
 	// It is the cluster's, so that its outcome is still there for an old restore that is deleted and applied again.
-	err = r.writer.Create(ctx, &v1alpha1.EtcdRestore{ObjectMeta: ownedBy(x.cluster, v1beta2.ClusterKind, x.name), Spec: v1alpha1.EtcdRestoreSpec{
+	metadata := ownedBy(x.cluster, v1beta2.ClusterKind, x.name)
+	metadata.Annotations = map[string]string{annotationAskedBy: x.old.Name, annotationSnapshot: string(snapshot)}
+	err = r.writer.Create(ctx, &v1alpha1.EtcdRestore{ObjectMeta: metadata, Spec: v1alpha1.EtcdRestoreSpec{
 		Cluster: v1alpha1.ObjectName(key.Name), ReplaceClusterID: v1alpha1.ClusterID(translation.Status.ClusterID), Snapshot: &where.Snapshot,
 	}})
 	if apierrors.IsInvalid(err) {
@@ -121,9 +137,48 @@ func (r restores) advance(ctx context.Context, x *restore, key client.ObjectKey)
 	return v1beta2.RestoreStatus{Message: "runs as etcdrestores.quorate.io/" + x.name}, err
 }
 
+// abandon calls off what runs for an old restore, but for the one that it still asks for.
+func (r restores) abandon(ctx context.Context, old client.ObjectKey, wanted string) error {
+	var all v1alpha1.EtcdRestoreList
+	err := r.reader.List(ctx, &all, client.InNamespace(old.Namespace))
+	for _, ours := range all.Items {
+		if ours.Annotations[annotationAskedBy] == old.Name && ours.Name != wanted && !isOver(&ours) {
+			err = errors.Join(err, r.callOff(ctx, &ours))
+		}
+	}
+	return err
+}
+
+// callOff leaves one that is behind its fence, since that goes on regardless and its outcome is to be remembered.
+func (r restores) callOff(ctx context.Context, ours *v1alpha1.EtcdRestore) error {
+	cluster, err := find(ctx, r.reader, client.ObjectKey{Namespace: ours.Namespace, Name: string(ours.Spec.Cluster)}, &v1alpha1.EtcdCluster{})
+	if err != nil || cluster != nil && (cluster.Status.ClusterID != string(ours.Spec.ReplaceClusterID) || availability(cluster) == "Switching") {
+		return err
+	}
+	return client.IgnoreNotFound(r.writer.Delete(ctx, ours, client.Preconditions{ResourceVersion: &ours.ResourceVersion}))
+}
+
+// askedBy brings a pass for an old restore that was deleted while the operator was down.
+func askedBy(_ context.Context, ours client.Object) []ctrl.Request {
+	if name := ours.GetAnnotations()[annotationAskedBy]; name != "" {
+		return []ctrl.Request{{NamespacedName: client.ObjectKey{Namespace: ours.GetNamespace(), Name: name}}}
+	}
+	return nil
+}
+
+func isOver(ours *v1alpha1.EtcdRestore) bool {
+	return ours.Status.Phase == v1alpha1.RestoreComplete || ours.Status.Phase == v1alpha1.RestoreFailed
+}
+
+func availability(cluster *v1alpha1.EtcdCluster) (reason string) {
+	if available := meta.FindStatusCondition(cluster.Status.Conditions, v1alpha1.ConditionAvailable); available != nil {
+		return available.Reason
+	}
+	return ""
+}
+
 func hasServed(cluster *v1alpha1.EtcdCluster) bool {
-	available := meta.FindStatusCondition(cluster.Status.Conditions, v1alpha1.ConditionAvailable)
-	return cluster.Status.ClusterID != "" && available != nil && available.Reason != "Creating" && !migrating(cluster)
+	return cluster.Status.ClusterID != "" && availability(cluster) != "" && availability(cluster) != "Creating" && !migrating(cluster)
 }
 
 func mirrorRestore(ours *v1alpha1.EtcdRestore) v1beta2.RestoreStatus {
@@ -135,20 +190,6 @@ func mirrorRestore(ours *v1alpha1.EtcdRestore) v1beta2.RestoreStatus {
 		return v1beta2.RestoreStatus{Reason: message}
 	}
 	return v1beta2.RestoreStatus{Succeeded: ours.Status.Phase == v1alpha1.RestoreComplete, Message: message}
-}
-
-// remember also notes a restore that the old operator has finished.
-func (r restores) remember(ctx context.Context, x *restore) error {
-	if x.cluster == nil {
-		return nil
-	}
-	had := strings.Fields(x.cluster.Annotations[annotationRestored])
-	if slices.Contains(had, x.name) || x.old.Status.Succeeded && x.old.Status.Message != "" {
-		return nil // the second is one of ours, which the user has had forgotten
-	}
-	patch := client.MergeFromWithOptions(x.cluster.DeepCopy(), client.MergeFromWithOptimisticLock{})
-	metav1.SetMetaDataAnnotation(&x.cluster.ObjectMeta, annotationRestored, strings.Join(append(had, x.name), " "))
-	return r.oldAPI.Patch(ctx, x.cluster, patch)
 }
 
 func (r restores) record(ctx context.Context, old *v1beta2.EtcdRestore, status v1beta2.RestoreStatus) error {

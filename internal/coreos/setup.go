@@ -20,6 +20,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/builder"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 	"sigs.k8s.io/controller-runtime/pkg/controller"
+	"sigs.k8s.io/controller-runtime/pkg/handler"
 	"sigs.k8s.io/controller-runtime/pkg/predicate"
 	"sigs.k8s.io/controller-runtime/pkg/reconcile"
 	"sigs.k8s.io/controller-runtime/pkg/source"
@@ -33,7 +34,7 @@ import (
 // +kubebuilder:rbac:groups=etcd.database.coreos.com,resources=etcdclusters/status;etcdclusters/finalizers,verbs=update
 // +kubebuilder:rbac:groups=apiextensions.k8s.io,resources=customresourcedefinitions,resourceNames=etcdclusters.etcd.database.coreos.com,verbs=get
 // +kubebuilder:rbac:groups=quorate.io,resources=etcdclusters,verbs=get;list;watch;create;patch;delete
-// +kubebuilder:rbac:groups=quorate.io,resources=etcdrestores,verbs=get;create;delete
+// +kubebuilder:rbac:groups=quorate.io,resources=etcdrestores,verbs=get;list;watch;create;delete
 // +kubebuilder:rbac:groups="",resources=pods,verbs=get;list;create;delete
 // +kubebuilder:rbac:groups="",resources=secrets,verbs=get;create;patch
 // +kubebuilder:rbac:groups="",resources=persistentvolumeclaims,verbs=list
@@ -80,7 +81,9 @@ func Setup(mgr ctrl.Manager, settings render.Settings, namespaces ...string) err
 			For(&v1alpha1.EtcdCluster{}, builder.WithPredicates(predicate.NewPredicateFuncs(isTranslation))).
 			Complete(patiently((&translator{clients: c}).pass)),
 		watching("coreos-backup", &v1beta2.EtcdBackupList{}).Complete(patiently(backups{c, settings}.pass)),
-		watching("coreos-restore", &v1beta2.EtcdRestoreList{}).Complete(patiently(restores{c}.pass)),
+		watching("coreos-restore", &v1beta2.EtcdRestoreList{}).
+			Watches(&v1alpha1.EtcdRestore{}, handler.EnqueueRequestsFromMapFunc(askedBy)).
+			Complete(patiently(restores{c}.pass)),
 	)
 }
 

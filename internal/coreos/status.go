@@ -155,7 +155,7 @@ func warnings(old *v1beta2.EtcdCluster, seen outcome) []v1beta2.Condition {
 	if seen.translation == nil {
 		return all
 	}
-	spec, ignored, err := v1beta2.Decode[v1beta2.Spec](old.Spec)
+	spec, ignored, err := old.Decode()
 	if len(ignored) > 0 {
 		all = append(all, v1beta2.Condition{Type: conditionIgnored, Status: metav1.ConditionTrue, Reason: conditionIgnored, Message: ignoring(ignored)})
 	}

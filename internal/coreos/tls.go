@@ -20,8 +20,8 @@ const (
 
 // checkTLS refuses what would give less protection than its author meant.
 func checkTLS(policy v1beta2.TLSPolicy, ignored []string) error {
-	if i := slices.IndexFunc(ignored, func(field string) bool { return strings.HasPrefix(strings.ToLower(field), "spec.tls.") }); i >= 0 {
-		return invalid(ignored[i] + " is unknown, and a cluster that asks for TLS is not run without it")
+	if i := slices.IndexFunc(ignored, func(field string) bool { return slices.Contains(strings.Split(strings.ToLower(field), "."), "tls") }); i >= 0 {
+		return invalid(ignored[i] + " is unknown or misplaced, and a cluster that asks for TLS is not run without it")
 	}
 	if static := policy.Static; (static.OperatorSecret == "") != (static.Member.ServerSecret == "") {
 		return invalid("TLS.static.operatorSecret and TLS.static.member.serverSecret must be set together")

@@ -58,15 +58,15 @@ func (t *translator) pass(ctx context.Context, key client.ObjectKey) (next time.
 	}
 
 	var seen outcome
-	switch scope, scoped := old.Annotations[annotationScope]; {
+	switch {
 	case old.Annotations[annotationDetach] == "true" && !migrating(current):
 		err = t.detach(ctx, old, current)
 	case current != nil && !isTranslation(current):
 		err = &obstacle{reason: "NameTaken", outside: true, message: fmt.Sprintf(
 			"etcdclusters.quorate.io/%s exists and was not made from this object, so it is left alone: delete one of the two", key.Name)}
-	case scoped && scope != "clusterwide":
+	case !inScope(old):
 		seen.translation, err = current, &obstacle{reason: "OutOfScope", message: fmt.Sprintf(
-			"the annotation %s is %q, which no operator answers to: remove it, or set it to clusterwide", annotationScope, scope)}
+			"the annotation %s is %q, which no operator answers to: remove it, or set it to clusterwide", annotationScope, old.Annotations[annotationScope])}
 	default:
 		seen.translation, err = t.enforce(ctx, old, current)
 	}
@@ -82,13 +82,18 @@ func (t *translator) pass(ctx context.Context, key client.ObjectKey) (next time.
 	return next, t.report(ctx, old, seen)
 }
 
+func inScope(old *v1beta2.EtcdCluster) bool {
+	scope, scoped := old.Annotations[annotationScope]
+	return !scoped || scope == "clusterwide"
+}
+
 // enforce puts an old spec in force. It returns the translation as it then stands, if there is one, even with an error.
 func (t *translator) enforce(ctx context.Context, old *v1beta2.EtcdCluster, current *v1alpha1.EtcdCluster) (*v1alpha1.EtcdCluster, error) {
 	if current != nil && current.DeletionTimestamp != nil {
 		return nil, &obstacle{reason: "Recreating", message: fmt.Sprintf(
 			"etcdclusters.quorate.io/%s is being deleted, and will be made again once it is gone", old.Name)}
 	}
-	spec, ignored, err := v1beta2.Decode[v1beta2.Spec](old.Spec)
+	spec, ignored, err := old.Decode()
 	if err != nil {
 		return current, invalid("the spec cannot be read: " + err.Error())
 	}

@@ -12,16 +12,22 @@ const ViaSource = "the source"
 
 // migrate takes over a running etcd. A move by snapshot goes on through the ordinary rules, as a restore does.
 func migrate(s *situation) verdict {
-	if !s.record.Migrating() {
-		return verdict{}
-	}
 	switch phase, wish := s.record.MigrationPhase(), s.Spec.Migration; {
+	case phase == "" && wish != nil && wish.CheckOnly:
+		// Or the spec of a mere trial would be applied to the data that a deleted cluster has left.
+		return stall("NameTaken", "a check changes nothing, and this name has a cluster's data already. "+
+			"Check under another name or, to serve that data, take migration out: "+s.kubectl("edit etcdclusters.quorate.io "+s.Name.Name)).andStop()
+	case !s.record.Migrating():
+		return verdict{}
 	case phase == cluster.Joining && s.witness != nil && len(s.strangers) == 0:
 		return s.enter(cluster.Homing, "no member of the source is left")
 	case phase == cluster.CalledOff && wish != nil:
 		return s.enter(cluster.Checking, "the migration is asked for again")
 	case phase == cluster.Leaving || phase == cluster.CalledOff:
 		return s.leave().andStop()
+	case wish == nil && phase == cluster.Staging:
+		// No alarm has been raised, so any that the source has is its own.
+		return do(s.saveMigration(func(m *cluster.Migration) { m.Phase, m.Alarm = cluster.Leaving, "" }), "Leaving", "the migration is called off")
 	case wish == nil && phase.Revocable():
 		return s.enter(cluster.Leaving, "the migration is called off")
 	case wish != nil && wish.Address != s.record.Migration.Address:
@@ -121,6 +127,31 @@ func uncalled(s *situation) verdict {
 		"Let them resolve and reach that, or call the move off. %s", m.Name, m.peer.URL, s.mendSpec()))
 }
 
+// rivals returns the peer URLs of another cluster's guests in the source, whose votes would be taken for the source's own.
+func (s *situation) rivals() (urls []string) {
+	if s.Source == nil {
+		return nil
+	}
+	peers := s.sourcePeers()
+	for _, peer := range peers {
+		if cluster.IsMemberURL(peer.URL) {
+			urls = append(urls, peer.URL)
+		}
+	}
+	if len(urls) == len(peers) {
+		return nil // the source is itself a cluster of Quorate's
+	}
+	return urls
+}
+
+// yield stops a move that has passed its preflight at the same time as another.
+func yield(s *situation) verdict {
+	if rivals := s.rivals(); len(rivals) > 0 && s.onTrial() {
+		return stall("SourceTaken", "another move has its member at "+rivals[0]+" in the source. Call one of the two off. "+s.mendSpec()).andStop()
+	}
+	return verdict{}
+}
+
 // remake gives up a guest that an earlier spec keeps from being ready, since no change is rolled until the move is over.
 // It also removes a failed one that no successor would.
 func remake(s *situation) verdict {
@@ -184,13 +215,10 @@ func (s *situation) awaitUser() verdict {
 	if !s.onTrial() || !s.joined() {
 		return wait(string(s.record.MigrationPhase()), "waiting for every member to serve")
 	}
-	return verdict{outlook: Resting, reason: Joined, message: fmt.Sprintf(
+	return verdict{outlook: Resting, reason: "Joined", message: fmt.Sprintf(
 		"the source's data is on %s too, and the source has a majority by itself. Point its clients at %s-client and then, with no way back, run: %s",
 		s.members, s.Name.Name, s.commandToSet("retireSource"))}
 }
-
-// Joined is the reason given while a migration waits for the user to retire the source.
-const Joined = "Joined"
 
 func (s *situation) commandToSet(field string) string {
 	return s.kubectl(fmt.Sprintf(`patch etcdclusters.quorate.io %s --type=merge -p '{"spec":{"migration":{%q:true}}}'`, s.Name.Name, field))

@@ -60,7 +60,7 @@ var scoutRules = []func(*situation) verdict{revive, discard, enlist, survey, rel
 
 // guestRules take the place of the rest while our members share a cluster with a source's. Changes of the spec wait.
 var guestRules = []func(*situation) verdict{
-	revive, awaitSource, discard, rejoin, follow, remake, enlist, uncalled, join,
+	revive, awaitSource, discard, rejoin, follow, remake, yield, enlist, uncalled, join,
 	retireSource, // once the user says so, remove the source's members
 	comeHome,     // move to the cluster's own peer certificate and URLs
 	release,

@@ -38,7 +38,7 @@ func (s *situation) preflight() verdict {
 	}
 	switch {
 	case s.Spec.Migration.CheckOnly:
-		return verdict{outlook: Resting, reason: PreflightPassed, message: fmt.Sprintf(
+		return verdict{outlook: Resting, reason: "PreflightPassed", message: fmt.Sprintf(
 			"nothing stands in the way of taking over cluster %s. To begin, take migration.checkOnly out: %s",
 			s.Source.ClusterID, s.kubectl("edit etcdclusters.quorate.io "+s.Name.Name))}
 	case peering != cluster.OwnPeers:
@@ -49,9 +49,6 @@ func (s *situation) preflight() verdict {
 	}),
 		"Staging", "the preflight has passed, and the pods for a move by snapshot are started")
 }
-
-// PreflightPassed is the reason given when only a check is asked for, and it has found nothing.
-const PreflightPassed = "PreflightPassed"
 
 func (s *situation) obstructed(obstacles []cluster.Trouble) verdict {
 	causes := make([]string, len(obstacles))
@@ -75,6 +72,7 @@ func (s *situation) sourceObstacles() (all []cluster.Trouble) {
 			all = append(all, cluster.Trouble{Kind: kind, Message: message})
 		}
 	}
+	add(len(s.rivals()) > 0, "SourceTaken", "another move has members in it, at "+strings.Join(s.rivals(), " and "))
 	for _, peer := range s.sourcePeers() {
 		_, answers := source.Members[peer.ID]
 		member := fmt.Sprintf("its member %s at %s", peer.ID, peer.URL)

@@ -55,7 +55,7 @@ func (s *situation) overdue(m *member) bool {
 }
 
 func (s *situation) victimOfSpec(m *member) bool {
-	return m.broken() && m.trouble().Kind != cluster.DiskUnreadable && s.updated(m) && !s.revisionProven()
+	return m.broken() && m.trouble().Kind != cluster.DiskUnreadable && s.updated(m) && !s.specProven()
 }
 
 // rejoin removes a voter whose agent waits on a blank disk. It is then a recruit, and joins under a new ID:

@@ -10,11 +10,11 @@ import (
 // growthAllowance is added to replaceAfter for a volume to grow in place, since the kubelet looks once a minute.
 const growthAllowance = 3 * time.Minute
 
-// updated reports whether the member's next pod would have the current revision.
-func (s *situation) updated(m *member) bool { return m.Set != nil && m.Set.Revision == s.Spec.Revision }
+// updated reports whether the member's next pod would have the current digest.
+func (s *situation) updated(m *member) bool { return m.Set != nil && m.Set.Digest == s.Spec.Digest }
 
-// current reports whether the member's pod has the current revision.
-func (s *situation) current(m *member) bool { return m.Pod != nil && m.Pod.Revision == s.Spec.Revision }
+// current reports whether the member's pod has the current digest.
+func (s *situation) current(m *member) bool { return m.Pod != nil && m.Pod.Digest == s.Spec.Digest }
 
 func (s *situation) outdated(m *member) bool {
 	return m.Set != nil && (!s.updated(m) || m.hasPod() && !s.current(m))
@@ -25,8 +25,8 @@ func (s *situation) heldOut(m *member) bool {
 	return s.outdated(m) && s.lasted(m, beingUnready, settleTime)
 }
 
-// revisionProven reports whether the current revision is known to run.
-func (s *situation) revisionProven() bool {
+// specProven reports whether the current spec is known to run.
+func (s *situation) specProven() bool {
 	return s.members.some(func(m *member) bool { return s.current(m) && m.steady() })
 }
 
@@ -60,7 +60,7 @@ func (s *situation) mayRevive(m *member) bool {
 		return false // the quorum rests on a voter that cannot be seen, perhaps this one
 	}
 	// An untried spec goes to one voter at a time, lest it keep down members that would have come back.
-	return s.updated(m) || s.revisionProven() ||
+	return s.updated(m) || s.specProven() ||
 		!s.members.some(func(o *member) bool { return !o.Fresh && s.updated(o) && o.lost() == "" })
 }
 
@@ -101,7 +101,7 @@ func (s *situation) resizing() bool {
 	return len(s.recruits) > 0 || len(s.voters) != s.Spec.Replicas
 }
 
-// renew takes the next step towards a member's pod of the current revision.
+// renew takes the next step towards a member's pod of the current digest.
 func (s *situation) renew(m *member) verdict {
 	switch {
 	case s.Spec.Refusal != "":

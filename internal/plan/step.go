@@ -106,7 +106,7 @@ type (
 
 // Steps on a member's Kubernetes objects.
 type (
-	// Update gives a member's StatefulSet the current revision. Its pod is untouched.
+	// Update gives a member's StatefulSet the current digest. Its pod is untouched.
 	Update struct{ Member string }
 	// Evict restarts a ready pod through the Eviction API, so that the disruption budget can refuse.
 	Evict struct{ Member string }

@@ -1,6 +1,10 @@
 package plan
 
-import "github.com/quorate-io/quorate/internal/cluster"
+import (
+	"slices"
+
+	"github.com/quorate-io/quorate/internal/cluster"
+)
 
 // Upkeep is what should stand in Kubernetes. None of it is risky, so the operator brings all of it about in every pass.
 type Upkeep struct {
@@ -13,9 +17,20 @@ type Upkeep struct {
 	Open bool
 	// Certified is true if every pod runs on the current certificates, so that a change of CAs may go on.
 	Certified bool
-	// Inherit is true if a client Service that a migration's source has left under our name is to lead to our members.
-	Inherit bool
+	// SourceService is what becomes of a client Service that a migration's source has under our name.
+	SourceService Fate
 }
+
+// Fate is what becomes of a source's Service. Such a one selects our pods as well as the source's.
+type Fate int
+
+// The fates.
+const (
+	Untouched Fate = iota
+	Shut           // it leads nowhere, since a write to a copy that may yet be given up would be lost
+	Reopened       // it is as the source had it
+	Inherited      // it is ours
+)
 
 // Standing is what should stand of one member. It always has its Service.
 type Standing struct {
@@ -30,12 +45,27 @@ type Standing struct {
 
 func (s *situation) upkeep() *Upkeep {
 	u := &Upkeep{Budget: s.budget(), Backup: s.backingUp(), Restore: s.restoring(), Open: s.open(), Certified: s.certificatesArrived(), Members: s.standing()}
-	phase := s.record.MigrationPhase()
-	u.Inherit = phase == cluster.Copying || !phase.Revocable() && (!s.record.Migrating() || s.voters.some((*member).ready))
+	u.SourceService = s.fateOfSourceService()
 	if s.next != nil {
 		u.Restore, u.Members = s.record.Succession.Source != nil, append(u.Members, s.next.standing()...)
 	}
 	return u
+}
+
+func (s *situation) fateOfSourceService() Fate {
+	remains := slices.ContainsFunc(s.record.Retired, func(r cluster.Retired) bool {
+		pod := s.Members[r.Name].Pod
+		return pod != nil && !pod.Terminating
+	})
+	switch phase := s.record.MigrationPhase(); {
+	case phase == cluster.Copying:
+		return Shut
+	case phase.Revocable() && phase != cluster.Leaving && !remains:
+		return Reopened
+	case !phase.Revocable() && (!s.record.Migrating() || s.voters.some((*member).ready)):
+		return Inherited
+	}
+	return Untouched
 }
 
 func (s *situation) standing() []Standing {

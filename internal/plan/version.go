@@ -15,7 +15,7 @@ var upgradeFloor = cluster.Version{Minor: 5, Patch: 26}
 func (s *situation) wantedVersion() cluster.Version {
 	target, running := s.record.Versions.Target, s.record.Versions.Running
 	runs := func(m *member) bool {
-		return m.Set != nil && m.Set.Version == target && m.hasPod() && m.Pod.Revision == m.Set.Revision && m.steady()
+		return m.Set != nil && m.Set.Version == target && m.hasPod() && m.Pod.Digest == m.Set.Digest && m.steady()
 	}
 	lags := func(m *member) bool {
 		return m.Set != nil && m.Set.Version == running || m.troubled() && m.trouble().Kind == cluster.NoImage
@@ -124,7 +124,7 @@ func (s *situation) unfitToJoin(m *member) bool {
 		return false
 	}
 	ahead := m.Set.Version.Minor - s.witness.Report.Etcd.ClusterVersion.Minor
-	return ahead < 0 || ahead > 1 || m.Pod.Revision != m.Set.Revision
+	return ahead < 0 || ahead > 1 || m.Pod.Digest != m.Set.Digest
 }
 
 // downgradeWitness returns a voter that knows of a downgrade under way, or nil.

@@ -51,7 +51,7 @@ func (s *situation) awaitGuard() verdict {
 // victimOrUnplaced is a voter that an untried spec keeps down, or a sidecar out of service.
 // Any other that is down is replaced in time, with no person's help.
 func (s *situation) victimOrUnplaced(m *member) bool {
-	return s.victimOfSpec(m) || m.serves() && m.broken() && s.current(m) || m.unplaced() && s.updated(m) && !s.revisionProven()
+	return s.victimOfSpec(m) || m.serves() && m.broken() && s.current(m) || m.unplaced() && s.updated(m) && !s.specProven()
 }
 
 // troubleOf says what keeps one of the members from running. Troubles come and go while pods start,

@@ -2,6 +2,7 @@ package plugin
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"slices"
 	"time"
@@ -21,6 +22,8 @@ func (s *session) replace() *cobra.Command {
 			member, members := args[0], memberNames(cluster)
 			if !slices.Contains(members, member) {
 				return unknown("member", member, " of "+cluster.Name, members)
+			} else if available := conditionOf(cluster, v1alpha1.ConditionAvailable); !holds(available) {
+				return errors.New("a member is replaced through quorum, and " + cluster.Name + " does not serve: " + available.Message + "; the nearest is: recover")
 			}
 			if err := s.confirm(ctx, fmt.Sprintf("A new member copies the cluster's data and takes over from %s, whose volume is then deleted.", member)); err != nil {
 				return err
@@ -46,7 +49,10 @@ func (s *session) restart() *cobra.Command {
 func (s *session) rotateCA() *cobra.Command {
 	return s.writing(s.onCluster("rotate-ca CLUSTER", "Begin the change to a new CA, which ends after twice tls.overlap",
 		func(ctx context.Context, cluster *v1alpha1.EtcdCluster, _ []string) error {
-			return s.edit(ctx, cluster, func(spec *v1alpha1.EtcdClusterSpec) { spec.TLS.CAGeneration++ },
-				v1alpha1.ConditionCertified, func(c metav1.Condition) bool { return holds(c) && c.Reason != "Current" })
+			changing := func(c metav1.Condition) bool { return holds(c) && c.Reason != v1alpha1.ReasonCurrent }
+			if certified := conditionOf(cluster, v1alpha1.ConditionCertified); changing(certified) {
+				return errors.New("a change of CA is under way: " + certified.Message)
+			}
+			return s.edit(ctx, cluster, func(spec *v1alpha1.EtcdClusterSpec) { spec.TLS.CAGeneration++ }, v1alpha1.ConditionCertified, changing)
 		}))
 }

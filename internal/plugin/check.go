@@ -6,15 +6,20 @@ import (
 	"strings"
 
 	"github.com/spf13/cobra"
+	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/quorate-io/quorate/api/v1alpha1"
 )
 
 func (s *session) check() *cobra.Command {
 	migration, version := v1alpha1.Migration{CheckOnly: true}, ""
-	c := s.writing(s.command("check [CLUSTER]", "Run the preflight for taking over a running etcd, under the name that the new cluster is to have",
+	c := s.rehearsing(s.command("check [CLUSTER]", "Run the preflight for taking over a running etcd, under the name that the new cluster is to have",
 		func(ctx context.Context, args []string) (err error) {
+			if err := s.vacant(ctx, strings.Join(args, "")); err != nil {
+				return err
+			}
 			// One pod is enough to try the network from, and needs no volume.
 			trial := &v1alpha1.EtcdCluster{
 				ObjectMeta: s.named(strings.Join(args, ""), "check"),
@@ -33,7 +38,7 @@ func (s *session) check() *cobra.Command {
 			// What follows is advice on a resource that is about to go.
 			verdict, _, _ := strings.Cut(last.Message, ". It is checked again")
 			verdict, _, _ = strings.Cut(verdict, ". To begin")
-			if last.Reason != "PreflightPassed" {
+			if last.Reason != v1alpha1.ReasonPreflightPassed {
 				return errors.New(verdict)
 			}
 			return s.finish(trial, verdict)
@@ -44,4 +49,20 @@ func (s *session) check() *cobra.Command {
 	c.Flags().StringVar(&version, "etcd-version", "", "the release that the new cluster is to run")
 	_ = c.MarkFlagRequired("endpoints") // the flag is there
 	return c
+}
+
+// vacant refuses the name of a cluster that exists, or whose data is kept: a resource of that name would take the data for its own.
+func (s *session) vacant(ctx context.Context, name string) error {
+	if name == "" {
+		return nil
+	}
+	var records corev1.ConfigMapList
+	var claims corev1.PersistentVolumeClaimList
+	here, own := client.InNamespace(s.namespace), client.MatchingLabels{v1alpha1.LabelCluster: name}
+	if err := errors.Join(s.client.List(ctx, &records, here, own), s.client.List(ctx, &claims, here, own)); err != nil {
+		return err
+	} else if len(records.Items)+len(claims.Items) > 0 {
+		return errors.New("the name " + name + " is taken by a cluster, or by the data that one has left; choose another, or give none")
+	}
+	return nil
 }

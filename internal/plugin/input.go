@@ -1,6 +1,7 @@
 package plugin
 
 import (
+	"errors"
 	"fmt"
 	"slices"
 	"strconv"
@@ -8,7 +9,49 @@ import (
 	"time"
 
 	"github.com/agnivade/levenshtein"
+	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
 )
+
+func noSuchCommand(root *cobra.Command, args []string) error {
+	if len(args) == 0 {
+		return root.Help()
+	}
+	var names []string
+	for _, c := range root.Commands() {
+		if c.IsAvailableCommand() {
+			names = append(names, c.Name())
+		}
+	}
+	return unknown("command", args[0], "", names)
+}
+
+func wrongFlag(c *cobra.Command, err error) error {
+	if invalid, ok := errors.AsType[*pflag.InvalidValueError](err); ok {
+		switch flag := invalid.GetFlag(); {
+		case flag.Value.Type() == "bool":
+			return fmt.Errorf("--%s takes no value such as %q; the nearest is: --%[1]s", flag.Name, invalid.GetValue())
+		case strings.Contains(flag.Value.Type(), "int"):
+			return fmt.Errorf("%q does not do for --%s, which takes %s as a whole number", invalid.GetValue(), flag.Name, strings.Split(flag.Usage, ";")[0])
+		}
+	}
+	missing, ok := errors.AsType[*pflag.NotExistError](err)
+	if !ok {
+		return err
+	}
+	given := "--" + missing.GetSpecifiedName()
+	if letters := missing.GetSpecifiedShortnames(); letters != "" {
+		given = "-" + letters
+	}
+	var names []string
+	c.Flags().VisitAll(func(f *pflag.Flag) {
+		// Of kubectl's own there are so many that one is always near.
+		if name := "--" + f.Name; c.LocalFlags().Lookup(f.Name) != nil || 3*distance(given, name) < len(given) {
+			names = append(names, name)
+		}
+	})
+	return unknown("flag", given, " for "+c.Name(), names)
+}
 
 // unknown names what was not found, and the nearest of the choices.
 func unknown(kind, name, where string, choices []string) error {

@@ -41,7 +41,10 @@ func TestAWrongCommandLineGetsOneLineWithTheNearestChoice(t *testing.T) {
 		"replace demo":                    "kubectl quorate replace CLUSTER MEMBER",
 		"connect demo etcdctl":            "kubectl quorate connect CLUSTER [-- COMMAND...]",
 		"restore demo":                    "to-time to-revision backup",
-		"restore demo --to-revision late": `invalid argument "late"`,
+		"restore demo --to-revision late": `"late" does not do for --to-revision, which takes a revision as a whole number`,
+		"restart demo --dry-run=client":   "the nearest is: --dry-run",
+		"status --namepsace x":            "the nearest is: --namespace",
+		"check --no-wait":                 `there is no flag "--no-wait"`,
 	} {
 		err := Run(t.Context(), "", strings.Fields(line), genericiooptions.NewTestIOStreamsDiscard())
 		if err == nil || !strings.Contains(err.Error(), want) || strings.Contains(err.Error(), "\n") {

@@ -7,12 +7,12 @@ import (
 	"fmt"
 	"io"
 	"maps"
+	"os/exec"
 	"slices"
 	"strings"
 
 	"github.com/go-logr/logr"
 	"github.com/spf13/cobra"
-	"github.com/spf13/pflag"
 	corev1 "k8s.io/api/core/v1"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	"k8s.io/apimachinery/pkg/api/meta"
@@ -40,7 +40,7 @@ type session struct {
 	yes, dryRun, noWait bool
 }
 
-// Run carries out one command line. Its error is one line.
+// Run carries out one command line. Its error is one line, or the exit of the command that connect has run.
 func Run(ctx context.Context, version string, args []string, streams genericiooptions.IOStreams) error {
 	klog.SetLogger(logr.Discard())
 	log.SetLogger(logr.Discard())
@@ -51,44 +51,20 @@ func Run(ctx context.Context, version string, args []string, streams genericioop
 		SilenceUsage: true, SilenceErrors: true, Args: cobra.ArbitraryArgs, RunE: noSuchCommand,
 	}
 	s.flags.AddFlags(root.PersistentFlags())
-	root.SetFlagErrorFunc(noSuchFlag)
+	root.SetFlagErrorFunc(wrongFlag)
 	root.AddCommand(s.status(), s.backup(), s.backups(), s.restore(), s.recover(), s.replace(), s.restart(), s.rotateCA(), s.check(), s.connect(), s.report())
 	root.SetArgs(args)
 	root.SetOut(streams.Out)
 	root.SetErr(streams.ErrOut)
 	err := root.ExecuteContext(ctx)
-	if meta.IsNoMatchError(err) {
+	if exit, ok := errors.AsType[*exec.ExitError](err); ok {
+		return exit
+	} else if meta.IsNoMatchError(err) {
 		return errors.New("this Kubernetes does not know quorate.io: install Quorate, or choose another --context")
 	} else if err != nil {
 		return errors.New(strings.Join(strings.Fields(err.Error()), " "))
 	}
 	return nil
-}
-
-func noSuchCommand(root *cobra.Command, args []string) error {
-	if len(args) == 0 {
-		return root.Help()
-	}
-	var names []string
-	for _, c := range root.Commands() {
-		if c.IsAvailableCommand() {
-			names = append(names, c.Name())
-		}
-	}
-	return unknown("command", args[0], "", names)
-}
-
-func noSuchFlag(c *cobra.Command, err error) error {
-	missing, ok := errors.AsType[*pflag.NotExistError](err)
-	if !ok {
-		return err
-	}
-	var names []string
-	c.Flags().VisitAll(func(f *pflag.Flag) { names = append(names, "--"+f.Name) })
-	if letters := missing.GetSpecifiedShortnames(); letters != "" {
-		return unknown("flag", "-"+letters, " for "+c.Name(), names)
-	}
-	return unknown("flag", "--"+missing.GetSpecifiedName(), " for "+c.Name(), names)
 }
 
 // command makes one whose arguments are the words in use after its name. Those in brackets may be left out.
@@ -170,6 +146,20 @@ func (s *session) cluster(ctx context.Context, name string) (*v1alpha1.EtcdClust
 		near = near[i : i+1]
 	}
 	return nil, unknown("cluster", name, " in the namespace "+s.namespace, near)
+}
+
+// checkNamespace has no complaint if the user may not list them.
+func (s *session) checkNamespace(ctx context.Context) error {
+	var namespaces corev1.NamespaceList
+	_ = s.client.List(ctx, &namespaces)
+	var names []string
+	for _, n := range namespaces.Items {
+		names = append(names, n.Name)
+	}
+	if len(names) == 0 || slices.Contains(names, s.namespace) {
+		return nil
+	}
+	return unknown("namespace", s.namespace, "", names)
 }
 
 func (s *session) clusterNames(ctx context.Context) (names []string) {

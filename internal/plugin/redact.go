@@ -6,6 +6,8 @@ import (
 	"strings"
 
 	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/api/meta"
+	"k8s.io/apimachinery/pkg/runtime"
 
 	"github.com/quorate-io/quorate/api/v1alpha1"
 )
@@ -52,7 +54,7 @@ func redactLog(log []byte, keep func(logLine) bool) []byte {
 func redactCluster(cluster *v1alpha1.EtcdCluster) *v1alpha1.EtcdCluster {
 	cluster = cluster.DeepCopy()
 	pod := &cluster.Spec.PodTemplate
-	redactAnnotations(cluster.Annotations)
+	redactAnnotations(cluster.Spec.Service.Annotations)
 	redactAnnotations(pod.Metadata.Annotations)
 	pod.Spec.Volumes = nil
 	for _, containers := range [][]v1alpha1.Container{pod.Spec.Containers, pod.Spec.InitContainers} {
@@ -68,7 +70,6 @@ func redactCluster(cluster *v1alpha1.EtcdCluster) *v1alpha1.EtcdCluster {
 
 func redactPod(pod *corev1.Pod) *corev1.Pod {
 	pod = pod.DeepCopy()
-	redactAnnotations(pod.Annotations)
 	pod.Spec.Volumes = nil
 	for _, containers := range [][]corev1.Container{pod.Spec.Containers, pod.Spec.InitContainers} {
 		for i, c := range containers {
@@ -76,6 +77,18 @@ func redactPod(pod *corev1.Pod) *corev1.Pod {
 		}
 	}
 	return pod
+}
+
+// redactMetadata does an object or a list. kubectl apply leaves a copy of all that it applied in an annotation.
+func redactMetadata(object runtime.Object) error {
+	if meta.IsListType(object) {
+		return meta.EachListItem(object, redactMetadata)
+	}
+	metadata, err := meta.Accessor(object)
+	if err == nil {
+		redactAnnotations(metadata.GetAnnotations())
+	}
+	return err
 }
 
 func redactAnnotations(annotations map[string]string) {

@@ -85,7 +85,10 @@ func (b *bundle) gather(ctx context.Context, operatorNamespace string) {
 	var operators corev1.PodList
 	b.miss("the operator's pods", b.client.List(ctx, &operators, client.InNamespace(operatorNamespace), client.MatchingLabels{"app.kubernetes.io/name": "quorate"}))
 	for _, pod := range operators.Items {
-		b.addLogs(ctx, &pod, func(l logLine) bool { return l.Namespace == "" || l.Namespace == b.subject.Namespace && l.Name == name })
+		b.addLogs(ctx, &pod, func(l logLine) bool {
+			// An error that names no cluster may be about anyone's.
+			return l.Namespace == "" && l.Err+l.Error == "" || l.Namespace == b.subject.Namespace && l.Name == name
+		})
 	}
 	if err := errors.Join(b.missing...); err != nil {
 		b.add("missing.txt", []byte(err.Error()+"\n"))
@@ -116,6 +119,9 @@ func (b *bundle) capture(name string, show func() error) {
 }
 
 func (b *bundle) addObject(name string, object runtime.Object, err error) {
+	if err == nil {
+		err = redactMetadata(object)
+	}
 	if b.miss(name, err); err == nil {
 		b.capture(name, func() error { return b.print(object) })
 	}

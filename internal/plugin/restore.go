@@ -17,29 +17,34 @@ import (
 func (s *session) restore() *cobra.Command {
 	var name, toTime, backup string
 	var toRevision int64
-	c := s.asking(s.onCluster("restore CLUSTER", "Take a cluster back to a time, a revision or a backup, in place",
+	var c *cobra.Command
+	c = s.asking(s.onCluster("restore CLUSTER", "Take a cluster back to a time, a revision or a backup, in place",
 		func(ctx context.Context, cluster *v1alpha1.EtcdCluster, _ []string) (err error) {
 			spec := v1alpha1.EtcdRestoreSpec{Cluster: v1alpha1.ObjectName(cluster.Name), ReplaceClusterID: v1alpha1.ClusterID(cluster.Status.ClusterID)}
 			var target string
+			now := s.gauges(ctx, cluster).furthest().revision
 			switch {
 			case cluster.Spec.Backup == nil:
 				err = noStore(cluster)
 			case cluster.Status.ClusterID == "":
 				err = errors.New(cluster.Name + " has not served yet; a new cluster is restored by spec.bootstrap.restore")
-			case backup != "":
+			case c.Flags().Changed("backup"):
 				spec.Backup = v1alpha1.ObjectName(backup)
 				target, err = s.aimAtBackup(ctx, cluster, backup)
-			case toTime != "":
+			case c.Flags().Changed("to-time"):
 				spec.ToTime, err = s.aimAtTime(cluster, toTime)
 				target = spec.ToTime
 			default:
-				spec.ToRevision, target, err = &toRevision, fmt.Sprint("revision ", toRevision), checkRevision(cluster, toRevision)
+				spec.ToRevision, target, err = &toRevision, fmt.Sprint("revision ", toRevision), checkRevision(cluster, toRevision, now)
 			}
 			if err != nil {
 				return err
 			}
+			if backup == "" && windowStart(cluster) == nil {
+				s.say("The status cannot tell whether the backups reach that far. The operator finds out before it stops anything.")
+			}
 			loss := fmt.Sprintf("Every change to %s/%s after %s is undone", cluster.Namespace, cluster.Name, target)
-			if now := s.gauges(ctx, cluster).furthest().revision; now > 0 {
+			if now > 0 {
 				loss += fmt.Sprintf("; it is at revision %d now", now)
 			}
 			return s.replaceContents(ctx, &v1alpha1.EtcdRestore{ObjectMeta: s.named(name, cluster.Name), Spec: spec}, loss+".\n"+aftermath(cluster))
@@ -98,11 +103,14 @@ func (s *session) aimAtTime(cluster *v1alpha1.EtcdCluster, text string) (string,
 	return utc(t), nil
 }
 
-func checkRevision(cluster *v1alpha1.EtcdCluster, revision int64) error {
+// checkRevision takes the present one, or zero if that is not known.
+func checkRevision(cluster *v1alpha1.EtcdCluster, revision, now int64) error {
 	if start := windowStart(cluster); start != nil && revision < start.Revision {
 		return fmt.Errorf("revision %d is before the backups begin; the nearest is: %d", revision, start.Revision)
 	} else if revision < 1 {
 		return fmt.Errorf("%d is no revision; the nearest is: 1", revision)
+	} else if now > 0 && revision > now {
+		return fmt.Errorf("revision %d is yet to come; the nearest is: %d", revision, now)
 	}
 	return nil
 }

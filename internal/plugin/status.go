@@ -6,7 +6,6 @@ import (
 	"context"
 	"fmt"
 	"io"
-	"strings"
 	"time"
 
 	"github.com/spf13/cobra"
@@ -75,17 +74,6 @@ func (s *session) watch(ctx context.Context, show func() error) error {
 	}
 }
 
-func (s *session) table(rows [][]string) error {
-	w := printers.GetNewTabWriter(s.Out)
-	for _, row := range rows {
-		for i := range row {
-			row[i] = cmp.Or(row[i], "-")
-		}
-		_, _ = fmt.Fprintln(w, strings.Join(row, "\t")) // Flush tells
-	}
-	return w.Flush()
-}
-
 func (s *session) list(ctx context.Context, everywhere bool) error {
 	namespace, skip := s.namespace, 1
 	if everywhere {
@@ -94,7 +82,13 @@ func (s *session) list(ctx context.Context, everywhere bool) error {
 	var clusters v1alpha1.EtcdClusterList
 	if err := s.client.List(ctx, &clusters, client.InNamespace(namespace)); err != nil {
 		return err
-	} else if s.output != "" {
+	}
+	if len(clusters.Items) == 0 && !everywhere {
+		if err := s.checkNamespace(ctx); err != nil {
+			return err
+		}
+	}
+	if s.output != "" {
 		return s.print(&clusters)
 	} else if len(clusters.Items) == 0 {
 		s.say("There is no cluster in " + cmp.Or(namespace, "any namespace") + ".")
@@ -129,9 +123,12 @@ func (s *session) describe(ctx context.Context, name string) error {
 	facts := [][]string{{"Cluster:", fmt.Sprintf("%s/%s, ID %s, etcd %s", cluster.Namespace, name, cmp.Or(status.ClusterID, "none yet"), cmp.Or(status.Version, "not running"))}, activity(cluster)}
 	for _, c := range status.Conditions {
 		aside := c.Type == v1alpha1.ConditionReady || c.Type == v1alpha1.ConditionReconciling || c.Type == v1alpha1.ConditionStalled
-		if !aside && (!holds(c) || c.Type == v1alpha1.ConditionRestored || c.Type == v1alpha1.ConditionCertified && c.Reason != "Current") {
+		if !aside && (!holds(c) || c.Type == v1alpha1.ConditionRestored || c.Type == v1alpha1.ConditionCertified && c.Reason != v1alpha1.ReasonCurrent) {
 			facts = append(facts, []string{c.Type + ":", string(c.Status) + ": " + c.Message})
 		}
+	}
+	if status.Recovery != nil {
+		facts = append(facts, []string{"To rebuild:", "kubectl quorate recover " + name + " -n " + cluster.Namespace})
 	}
 	if err := s.table(append(facts, restorable(cluster)...)); err != nil || len(status.Members) == 0 {
 		return err
@@ -179,6 +176,9 @@ func restorable(cluster *v1alpha1.EtcdCluster) (facts [][]string) {
 	}
 	for _, span := range backup.Window {
 		facts = append(facts, []string{"Restorable:", "from " + point(span.From) + " to " + point(span.To)})
+	}
+	if cluster.Status.LastRestore != nil {
+		facts = append(facts, []string{"Restorable:", "also what the store holds from before the last restore"})
 	}
 	if backup.LastSnapshot != nil {
 		facts = append(facts, []string{"Last snapshot:", point(*backup.LastSnapshot)})

@@ -13,9 +13,7 @@ import (
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	"k8s.io/apimachinery/pkg/api/meta"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/apimachinery/pkg/util/wait"
-	"k8s.io/cli-runtime/pkg/printers"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/quorate-io/quorate/api/v1alpha1"
@@ -23,43 +21,20 @@ import (
 
 const pollInterval = 500 * time.Millisecond
 
-var formats = []string{"json", "yaml"}
-
-// printing gives a command -o, writing also --dry-run and --no-wait, and asking also --yes.
-func (s *session) printing(c *cobra.Command) *cobra.Command {
-	c.Flags().StringVarP(&s.output, "output", "o", "", "print the resource as json or yaml")
-	_ = c.RegisterFlagCompletionFunc("output", cobra.FixedCompletions(formats, cobra.ShellCompDirectiveNoFileComp)) // the flag is there
-	return c
+// rehearsing gives a command --dry-run, writing also --no-wait, and asking also --yes.
+func (s *session) rehearsing(c *cobra.Command) *cobra.Command {
+	c.Flags().BoolVar(&s.dryRun, "dry-run", false, "print what would be written, as the API server would take it, and change nothing")
+	return s.printing(c)
 }
 
 func (s *session) writing(c *cobra.Command) *cobra.Command {
-	c.Flags().BoolVar(&s.dryRun, "dry-run", false, "print what would be written, as the API server would take it, and change nothing")
 	c.Flags().BoolVar(&s.noWait, "no-wait", false, "return once it is written")
-	return s.printing(c)
+	return s.rehearsing(c)
 }
 
 func (s *session) asking(c *cobra.Command) *cobra.Command {
 	c.Flags().BoolVarP(&s.yes, "yes", "y", false, "go on without asking")
 	return s.writing(c)
-}
-
-func (s *session) print(object runtime.Object) error {
-	var printer printers.ResourcePrinter = &printers.YAMLPrinter{}
-	if s.output == "json" {
-		printer = &printers.JSONPrinter{}
-	}
-	return printers.NewTypeSetter(s.client.Scheme()).ToPrinter(&printers.OmitManagedFieldsPrinter{Delegate: printer}).PrintObj(object, s.Out)
-}
-
-func (s *session) say(line string) { _, _ = fmt.Fprintln(s.ErrOut, line) }
-
-// finish prints the outcome in words or, if a format is asked for, the object.
-func (s *session) finish(object runtime.Object, words string) error {
-	if s.output != "" {
-		return s.print(object)
-	}
-	_, err := fmt.Fprintln(s.Out, words)
-	return err
 }
 
 // confirm says what would be lost, and asks.

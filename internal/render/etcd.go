@@ -25,9 +25,9 @@ const (
 	quotaFlag = "quota-backend-bytes"
 )
 
-// Revision names what a member's pod is made from. It sums up the inputs and not the pod,
+// PodDigest names what a member's pod is made from. It sums up the inputs and not the pod,
 // and leaves out the operator's settings, so that upgrading the operator restarts nothing.
-func (c Cluster) Revision() string {
+func (c Cluster) PodDigest() string {
 	spec := c.Resource.Spec
 	return digest(struct {
 		Image     string

@@ -68,7 +68,7 @@ func (c Cluster) Pod(m cluster.Member) (corev1.PodTemplateSpec, error) {
 	}
 	pod.Labels = merged(pod.Labels, c.memberLabels(m.Name))
 	pod.Annotations = c.asGuest(merged(pod.Annotations, map[string]string{
-		AnnotationRevision: c.Revision(), AnnotationVersion: c.Record.Versions.Target.String(),
+		AnnotationPodDigest: c.PodDigest(), AnnotationVersion: c.Record.Versions.Target.String(),
 	}))
 	etcd := toFront(pod.Spec.Containers, v1alpha1.ContainerName)
 	if len(etcd.Resources.Requests)+len(etcd.Resources.Limits) == 0 {

@@ -16,8 +16,8 @@ import (
 
 // The annotations by which the operator recognises what it rendered.
 const (
-	// AnnotationRevision, on a pod, names the parts of the spec that it was made from.
-	AnnotationRevision = "quorate.io/revision"
+	// AnnotationPodDigest names the parts of the spec that a pod was made from.
+	AnnotationPodDigest = "quorate.io/pod-digest"
 	// AnnotationVersion is the version of etcd that a pod runs, or that the next pod on a claim should run.
 	AnnotationVersion = "quorate.io/version"
 	// AnnotationRunning, on a claim, is the lowest version that a voter runs.

@@ -49,20 +49,20 @@ func podOf(t *testing.T, c render.Cluster) corev1.PodTemplateSpec {
 }
 
 // A release that changed these would restart every member of every cluster as it is installed.
-func TestRevisionsStayAcrossReleases(t *testing.T) {
+func TestDigestsStayAcrossReleases(t *testing.T) {
 	for spec, want := range map[string]string{
 		`{}`: "52188097be8d",
 		`{options: {heartbeat-interval: 50}, resources: {limits: {memory: 1Gi}}, podTemplate: {spec: {containers: [{name: etcd, env: [{name: A, value: b}]}]}}}`: "bebab0a935b4",
 	} {
 		c := with(t, spec)
 		c.AgentImage = "quorate:v2"
-		if got := c.Revision(); got != want {
-			t.Errorf("%s has the revision %s, want %s", spec, got, want)
+		if got := c.PodDigest(); got != want {
+			t.Errorf("%s has the digest %s, want %s", spec, got, want)
 		}
 	}
 }
 
-func TestOnlyWhatTouchesThePodChangesTheRevision(t *testing.T) {
+func TestOnlyWhatTouchesThePodChangesTheDigest(t *testing.T) {
 	for spec, changes := range map[string]bool{
 		`{replicas: 5, paused: true, service: {type: NodePort}, repair: {replaceAfter: 1m}, storage: {storageClassName: fast}}`: false,
 		`{storage: {size: 9Gi}}`:                      true,
@@ -70,8 +70,8 @@ func TestOnlyWhatTouchesThePodChangesTheRevision(t *testing.T) {
 		`{resources: {requests: {cpu: 1}}}`:           true,
 		`{podTemplate: {metadata: {labels: {a: b}}}}`: true,
 	} {
-		if (with(t, spec).Revision() != with(t, `{}`).Revision()) != changes {
-			t.Errorf("%s: want a new revision=%t", spec, changes)
+		if (with(t, spec).PodDigest() != with(t, `{}`).PodDigest()) != changes {
+			t.Errorf("%s: want a new digest=%t", spec, changes)
 		}
 	}
 }

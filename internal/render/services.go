@@ -52,11 +52,17 @@ func (c Cluster) MemberService(member string) *corev1.Service {
 	})
 }
 
+// A label that no pod has, by which a selector shuts its Service.
+const (
+	SelectsNoPod = "quorate.io/admitted"
+	NotYet       = "not-yet"
+)
+
 // clientSelector matches one epoch and, until that is open to clients, no pod, so that it can start over with no write lost.
 func (c Cluster) clientSelector(open bool) map[string]string {
 	selector := c.epochSelector(c.Record.Epoch)
 	if !open {
-		selector["quorate.io/admitted"] = "not-yet"
+		selector[SelectsNoPod] = NotYet
 	}
 	return selector
 }

@@ -1,6 +1,7 @@
 package api
 
 import (
+	"bytes"
 	"os/exec"
 	"slices"
 	"testing"
@@ -65,5 +66,13 @@ func TestOneValueMovesEveryImage(t *testing.T) {
 	}
 	if _, err := renderChart(t, "--set=namespace=a"); err == nil {
 		t.Error("a misspelt value is taken")
+	}
+}
+
+func TestEveryMonitoringObjectTakesTheLabels(t *testing.T) {
+	manifest, err := renderChart(t, "--show-only=templates/monitoring.yaml", "--set=monitoring.enabled=true,monitoring.labels.release=prometheus")
+	must(t, err)
+	if objects := bytes.Count(manifest, []byte("\nkind: ")); objects < 3 || bytes.Count(manifest, []byte(`"release":"prometheus"`)) != objects {
+		t.Errorf("the chart gives:\n%s", manifest)
 	}
 }

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"crypto/sha256"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"io"
 	"os"
@@ -101,7 +102,7 @@ func TestAnOldBackupReachesAzureAndGoogle(t *testing.T) {
 		object, err := bucket.Get(t.Context(), "dir/etcd.backup")
 		must(t, err)
 		snapshot, err := io.ReadAll(object)
-		must(t, err)
+		must(t, errors.Join(err, object.Close()))
 		if sum := sha256.Sum256(snapshot[:len(snapshot)-sha256.Size]); !bytes.HasSuffix(snapshot, sum[:]) {
 			t.Errorf("%s has no whole snapshot", c.name)
 		}

@@ -199,6 +199,7 @@ func TestBadOldObjectsCreateNothingAndHoldUpNoOther(t *testing.T) {
 		{"secure", "TLS: {static: {operatorSecret: a}}", "InvalidSpec"},
 		{"misspelt", "tls: {static: {operatorSecret: a, member: {serverSecret: b}}}", "SecretUnusable"},
 		{"misplaced", "TLS: {static: {serverSecret: b}}", "InvalidSpec"},
+		{"indented", "pod: {TLS: {static: {}}}", "InvalidSpec"},
 	} {
 		if s.applyOld(c.name, c.spec, c.reason).UID != "" || s.old(c.name).Status.Phase != v1beta2.Failed {
 			t.Errorf("%s was created, or has not failed", c.name)
@@ -318,4 +319,6 @@ func TestUnknownFieldsAreToleratedAndNamed(t *testing.T) {
 	if !strings.HasSuffix(told, ": spec.pod.automountServiceAccountToken, spec.resources, spec.selfHosted") || cluster.Spec.Replicas != 1 {
 		t.Errorf("the cluster has %d replicas, and the user is told that %s", cluster.Spec.Replicas, told)
 	}
+	must(t, s.apply("{apiVersion: "+oldAPI+", kind: EtcdCluster, metadata: {name: b}, spec: {}, size: 5}"))
+	s.awaitReason("b", "FieldsIgnored")
 }

@@ -173,7 +173,7 @@ func awaitRotation(s *story.Story, c *story.Cluster, old *corev1.Secret) {
 	s.Helper()
 	c.AwaitEvent("TrustingNewCA")
 	c.AwaitEvent("DroppingOldCA")
-	c.AwaitCondition(v1alpha1.ConditionCertified, metav1.ConditionTrue, "Current")
+	c.AwaitCondition(v1alpha1.ConditionCertified, metav1.ConditionTrue, v1alpha1.ReasonCurrent)
 	s.Await("the old CA to be trusted no more", func(ctx context.Context) error {
 		if err := c.Try.Ready(ctx); err != nil {
 			return err

@@ -29,6 +29,7 @@ func TestThePluginBacksUpRestoresAndRecovers(t *testing.T) {
 	store := servers.StartS3(t, s.Rig.Lab)
 	c := s.Create("demo", spec{
 		Replicas: 1, Backup: &v1alpha1.Backup{Store: s.StoreOn(store)},
+		Service: v1alpha1.Service{Annotations: map[string]string{"example.com/token": password}},
 		// With this, etcd logs every request.
 		Options:     map[string]v1alpha1.OptionValue{"warning-apply-duration": "1ns"},
 		PodTemplate: v1alpha1.PodTemplate{Spec: v1alpha1.PodSpec{Containers: []v1alpha1.Container{{Name: "etcd", Env: []v1alpha1.EnvVar{{Name: "TOKEN", Value: password}}}}}},
@@ -63,6 +64,10 @@ func TestThePluginBacksUpRestoresAndRecovers(t *testing.T) {
 		"restore demo --to-time 1d":         "before the backups begin; the nearest is: 20",
 		"restore demo --to-time yesterday":  "is no time",
 		"restore demo --backup good":        "Every change to",
+		"restore demo --to-time=":           "is no time",
+		"restore demo --to-revision 99":     "yet to come; the nearest is: 3",
+		"status -n kube-sistem":             "the nearest is: kube-system",
+		"check demo --endpoints http://old": "the name demo is taken",
 		"recover demo":                      "needs no recovery",
 		"replace demo " + c.Name + "-xxxxx": "the nearest is: " + c.Members()[0].Name,
 	} {
@@ -85,6 +90,7 @@ func TestThePluginBacksUpRestoresAndRecovers(t *testing.T) {
 	c.AwaitBackedUp()
 	c.WipeAtOnce(c.Members()...)
 	c.AwaitCondition(v1alpha1.ConditionStalled, metav1.ConditionTrue, "QuorumLost")
+	wantMention(t, plugin(s, "status demo"), "kubectl quorate recover demo")
 	wantMention(t, plugin(s, "recover demo --yes"), "backup, to revision")
 	c.AwaitReady()
 	wantMention(t, plugin(s, "connect demo -- etcdctl get "+key), "before")
@@ -118,6 +124,8 @@ func TestThePluginReplacesRestartsRotatesAndChecks(t *testing.T) {
 		return nil
 	})
 	wantMention(t, plugin(s, "rotate-ca demo"), "a new CA is in the bundle")
+	output, _ = tryPlugin(s, "rotate-ca demo", "")
+	wantMention(t, output, "is under way")
 }
 
 func plugin(s *story.Story, line string) string {

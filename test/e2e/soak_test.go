@@ -27,7 +27,7 @@ func TestChaos(t *testing.T) {
 
 	outcome, err := soak.Run(s.Context(), s.Rig, c.Try, soak.Plan{Seed: *seed, Faults: *faults, Duration: 2 * time.Minute, Log: func(line string) { t.Log(line) }})
 
-	written := slices.DeleteFunc(slices.Clone(outcome.History), func(o soak.Operation) bool { return !o.Write || o.Unsure })
+	written := slices.DeleteFunc(slices.Clone(outcome.History), func(o soak.Operation) bool { return !o.Writes() || o.Unsure })
 	t.Logf("%d faults: %v", outcome.Total, outcome.Struck)
 	t.Logf("%d operations, of which %d are acknowledged writes; the slowest convergence took %s", len(outcome.History), len(written), outcome.Slowest.Round(time.Second))
 	s.Must(errors.Join(err, soak.Check(outcome.History)))

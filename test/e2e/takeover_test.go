@@ -19,6 +19,7 @@ import (
 	"github.com/quorate-io/quorate/api/v1alpha1"
 	"github.com/quorate-io/quorate/internal/coreos/v1beta2"
 	"github.com/quorate-io/quorate/internal/pki"
+	"github.com/quorate-io/quorate/internal/render"
 	"github.com/quorate-io/quorate/test/lab"
 	"github.com/quorate-io/quorate/test/rig"
 	"github.com/quorate-io/quorate/test/rig/story"
@@ -100,9 +101,9 @@ func TestTheGuideMovesAnOldClusterBySnapshot(t *testing.T) {
 	c.WantRoster(moved)
 
 	t.Log("one that can goes back to the snapshot, once")
-	for range 2 {
+	for _, runs := range []bool{true, false} {
 		applyOldKind(s, "EtcdRestore", e.name, "", "etcdCluster: {name: example}, backupStorageType: S3, "+s3("etcd.backup"))
-		if status := awaitOldRestore(s, e.name); !status.Succeeded {
+		if status := awaitOldRestore(s, e.name); status.Succeeded != runs || !runs && !strings.Contains(status.Reason, "restored before") {
 			t.Fatalf("the restore has the status %+v", status)
 		}
 		s.Delete(e.name, &v1beta2.EtcdRestore{})
@@ -135,6 +136,31 @@ func TestTheGuideMovesAnOldClusterBySnapshot(t *testing.T) {
 	s.Hold("the cluster stays", 2*time.Second, c.Try.Ready)
 	c.Verify()
 	c.WantRoster(restored)
+}
+
+func TestAMoveBySnapshotThatIsCalledOffGivesTheServiceBack(t *testing.T) {
+	s := parallel(t)
+	e := source{name: "example", version: lab.Etcd33}
+	release := leftByTheOldOperator(s, e, "")
+	old, c := s.Foreign(e.name, nil), s.Cluster(e.name)
+	before, writer := old.Roster(), old.Write()
+	release()
+	c.AwaitCondition(v1alpha1.ConditionStalled, metav1.ConditionTrue, "WriteStopNeeded")
+	c.Edit(func(spec *spec) { spec.Migration.AllowWriteStop = true })
+	var service corev1.Service
+	shut := func() bool { return service.Spec.Selector[render.SelectsNoPod] != "" }
+	s.Await("the Service to be shut", having(s, "example-client", &service, shut))
+	uid := service.UID
+
+	s.Delete(e.name, &v1alpha1.EtcdCluster{})
+
+	s.Await("the Service to be open", func(ctx context.Context) error {
+		service = corev1.Service{}
+		return having(s, "example-client", &service, func() bool { return service.UID == uid && !shut() })(ctx)
+	})
+	old.AwaitWrites()
+	old.WantRoster(before)
+	s.Must(writer.Kept(s.Context(), old.Client()))
 }
 
 // leftByTheOldOperator starts a source under an old object, which Quorate leaves alone until release is called.

@@ -54,10 +54,10 @@ func (p podSpec) runs() bool {
 }
 
 type template struct {
-	revision string
-	pod      podSpec
-	version  cluster.Version
-	peering  cluster.Peering
+	digest  string
+	pod     podSpec
+	version cluster.Version
+	peering cluster.Peering
 }
 
 // member is the objects under one name.

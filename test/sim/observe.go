@@ -15,7 +15,7 @@ func (w *world) template() template {
 	if w.record != nil {
 		t.peering, t.version, size = w.record.Peering(), w.record.Versions.Target, max(size, w.record.VolumeSize)
 	}
-	t.revision = string(t.pod) + "/" + strconv.Itoa(t.version.Minor) + "." + strconv.Itoa(t.version.Patch) +
+	t.digest = string(t.pod) + "/" + strconv.Itoa(t.version.Minor) + "." + strconv.Itoa(t.version.Patch) +
 		"/" + strconv.FormatInt(size/gibibyte, 10) + string(t.peering)
 	return t
 }
@@ -38,13 +38,13 @@ func (w *world) readObjects() cluster.Observation {
 		Members:  make(map[string]cluster.Presence, len(w.members)),
 		Spec: cluster.Spec{
 			Replicas: w.spec.replicas, Version: w.spec.version, Paused: w.spec.paused, Hibernate: w.spec.hibernate,
-			Ephemeral: w.spec.class == ephemeral, Size: w.spec.size, ReplaceAfter: replaceAfter, Revision: w.template().revision,
+			Ephemeral: w.spec.class == ephemeral, Size: w.spec.size, ReplaceAfter: replaceAfter, Digest: w.template().digest,
 			Edit: w.specName(), Backup: w.spec.backup, Restore: string(w.spec.restore),
 			Recover: w.spec.recover, KeepOldVolumes: keepOldVolumes, HashInterval: hashInterval, Certificates: w.certificates(),
 			Migration: w.migrationWish(),
 		},
 	}
-	if w.operator.refused == o.Spec.Revision {
+	if w.operator.refused == o.Spec.Digest {
 		o.Spec.Refusal = "the pod is invalid"
 	}
 	for _, m := range w.members {
@@ -77,10 +77,10 @@ func (w *world) presence(m *member) cluster.Presence {
 		}
 	}
 	if s := m.set; s != nil {
-		p.Set = &cluster.Set{Revision: s.revision, Version: s.version, Ephemeral: s.ephemeral, Synced: w.now >= s.syncedAt}
+		p.Set = &cluster.Set{Digest: s.digest, Version: s.version, Ephemeral: s.ephemeral, Synced: w.now >= s.syncedAt}
 	}
 	if pod := m.pod; pod != nil {
-		p.Pod = &cluster.Pod{Revision: pod.revision, Scheduled: pod.node != nil, Starting: pod.agent == nil && !pod.ready, Ready: pod.ready, Terminating: pod.stopping}
+		p.Pod = &cluster.Pod{Digest: pod.digest, Scheduled: pod.node != nil, Starting: pod.agent == nil && !pod.ready, Ready: pod.ready, Terminating: pod.stopping}
 		if pod.trouble != "" {
 			p.Trouble = &cluster.Trouble{Kind: pod.trouble, Message: string(pod.trouble)}
 		}

@@ -18,7 +18,7 @@ const (
 type operator struct {
 	next, poll time.Duration
 	timers     plan.Timers
-	refused    string // the revision that the API server has rejected
+	refused    string // the digest that the API server has rejected
 	last       plan.Decision
 	// probed holds the reports of a slow pass that has yet to read its objects.
 	probed *sighting
@@ -177,7 +177,7 @@ func (w *world) keepClaim(m *member, size int64) {
 
 func (w *world) admitsTemplate() bool {
 	if w.spec.pod == refusedPod {
-		assign(w, &w.operator.refused, w.template().revision)
+		assign(w, &w.operator.refused, w.template().digest)
 	}
 	return w.spec.pod != refusedPod
 }

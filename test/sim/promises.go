@@ -268,7 +268,7 @@ func (w *world) shortOfSpec() string {
 		case p.url != clusterName.PeerURL(p.name) || m.pod.peering != cluster.OwnPeers:
 			return p.name + " is a guest"
 		case m.pod.pod != w.spec.pod || m.pod.version != w.spec.version:
-			return p.name + " runs " + m.pod.revision
+			return p.name + " runs " + m.pod.digest
 		case r.full, cluster.Tolerance(len(r.peers)) > 0 && m.disk().bloated:
 			return p.name + " is not defragmented"
 		case m.pod.agent.trusted != w.certificates().Trusted:

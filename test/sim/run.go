@@ -5,6 +5,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/quorate-io/quorate/api/v1alpha1"
 	"github.com/quorate-io/quorate/internal/plan"
 )
 
@@ -48,7 +49,7 @@ func (w *world) mendSpec() {
 		w.inflict(Event{Fault: "pod", Arg: string(goodPod)})
 	}
 	if w.source != nil && !w.source.retire {
-		w.runUntil(w.now+time.Minute, func() bool { return w.operator.last.Reason == plan.Joined })
+		w.runUntil(w.now+time.Minute, func() bool { return w.operator.last.Reason == v1alpha1.ReasonJoined })
 		w.inflict(Event{Fault: "retire-source"})
 	}
 	if w.spec.class == missing {

@@ -31,7 +31,7 @@ func (r *run) serve(ctx context.Context, number int, rng *rand.Rand) {
 		o := Operation{Key: r.keyOf(r.now())}
 		switch rng.IntN(5) {
 		case 0, 1:
-			o.Write, o.Value = true, fmt.Sprint(number, "-", n)
+			o.Value = fmt.Sprint(number, "-", n)
 		case 2:
 			o.Key = r.keyOf(time.Duration(rng.Int64N(int64(r.now()))))
 		}
@@ -49,14 +49,17 @@ func (r *run) serve(ctx context.Context, number int, rng *rand.Rand) {
 func (r *run) call(ctx context.Context, kv clientv3.KV, o Operation) (err error) {
 	ctx, cancel := context.WithTimeout(ctx, callTimeout)
 	defer cancel()
-	if o.Began = r.now(); o.Write {
-		_, err = kv.Put(ctx, o.Key, o.Value)
+	if o.Began = r.now(); o.Writes() {
+		var put *clientv3.PutResponse
+		if put, err = kv.Put(ctx, o.Key, o.Value, clientv3.WithPrevKV()); err == nil && put.PrevKv != nil {
+			o.Found = string(put.PrevKv.Value)
+		}
 	} else {
 		var got *clientv3.GetResponse
 		if got, err = kv.Get(ctx, o.Key); err != nil {
 			return err
 		} else if got.Count > 0 {
-			o.Value = string(got.Kvs[0].Value)
+			o.Found = string(got.Kvs[0].Value)
 		}
 	}
 	o.Ended, o.Unsure = r.now(), err != nil
@@ -89,7 +92,7 @@ func (r *run) readFrom(ctx context.Context, member string) error {
 		values[string(kv.Key)] = string(kv.Value)
 	}
 	for at := time.Duration(0); at < began; at += keyLife {
-		r.history.add(Operation{Key: r.keyOf(at), Value: values[r.keyOf(at)], Began: began, Ended: ended})
+		r.history.add(Operation{Key: r.keyOf(at), Found: values[r.keyOf(at)], Began: began, Ended: ended})
 	}
 	return nil
 }

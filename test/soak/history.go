@@ -16,14 +16,18 @@ import (
 
 // Operation is one call to one key, as a client saw it. Every value is written once.
 type Operation struct {
-	Key   string
-	Write bool
-	// Value is what was written or read. A key that is absent reads as empty.
-	Value        string
+	Key string
+	// Value is what was written, and is empty for a read.
+	Value string
+	// Found is what was read, or what the write replaced, so that even a lost write that nobody reads shows. It is empty for a key that is absent.
+	Found        string
 	Began, Ended time.Duration
 	// Unsure is a write that failed, and so may take effect at any later time, or never.
 	Unsure bool
 }
+
+// Writes tells a write from a read.
+func (o Operation) Writes() bool { return o.Value != "" }
 
 // History is what all clients saw. It is safe for concurrent use.
 type History struct {
@@ -48,7 +52,7 @@ var register = porcupine.Model{ // Porcupine fixes these signatures
 	Init: func() any { return "" },
 	Step: func(state, input, _ any) (bool, any) {
 		o := input.(Operation)
-		return o.Write || o.Value == state, o.Value
+		return o.Unsure || o.Found == state, cmp.Or(o.Value, o.Found)
 	},
 }
 
@@ -59,14 +63,14 @@ var ErrNotLinearizable = errors.New("the history is not linearizable")
 func Check(operations []Operation) error {
 	seen, byKey := map[string]bool{}, map[string][]porcupine.Operation{}
 	for _, o := range operations {
-		seen[o.Value] = seen[o.Value] || !o.Write
+		seen[o.Found] = true
 	}
 	for _, o := range operations {
 		call := porcupine.Operation{Input: o, Call: int64(o.Began), Return: int64(o.Ended)}
 		if o.Unsure {
 			call.Return = math.MaxInt64
 		}
-		// An unsure write that nobody read fits after all else, and would only slow the search.
+		// An unsure write that nobody found fits after all else, and would only slow the search.
 		if !o.Unsure || seen[o.Value] {
 			byKey[o.Key] = append(byKey[o.Key], call)
 		}
@@ -82,27 +86,17 @@ func Check(operations []Operation) error {
 	return nil
 }
 
-// LoseWrite plants a fault: the last write that was acknowledged is lost, and whoever read it gets the value from before.
-// It picks one that no other write of its key overlaps or follows, and reports whether there is one.
+// LoseWrite plants a fault: an acknowledged write is lost, and whoever found its value finds the one from before.
+// It picks the hardest kind to see, one that another write replaces, and reports whether there is one.
 func LoseWrite(operations []Operation) ([]Operation, bool) {
-	operations = slices.SortedFunc(slices.Values(operations), func(a, b Operation) int { return cmp.Compare(a.Began, b.Began) })
-	for i, lost := range slices.Backward(operations) {
-		rivals := func(o Operation) bool {
-			return o.Key == lost.Key && o.Write && o != lost && (o.Unsure || o.Ended >= lost.Began)
-		}
-		readsIt := func(o Operation) bool { return !o.Write && o.Value == lost.Value && o.Began > lost.Ended }
-		if !lost.Write || lost.Unsure || slices.ContainsFunc(operations, rivals) || !slices.ContainsFunc(operations, readsIt) {
+	for _, lost := range slices.Backward(operations) {
+		if !lost.Writes() || lost.Unsure || !slices.ContainsFunc(operations, func(o Operation) bool { return o.Writes() && o.Found == lost.Value }) {
 			continue
 		}
-		var before string
-		for _, o := range operations[:i] {
-			if o.Key == lost.Key && o.Write {
-				before = o.Value
-			}
-		}
-		for j, o := range operations {
-			if !o.Write && o.Value == lost.Value {
-				operations[j].Value = before
+		operations = slices.Clone(operations)
+		for i, o := range operations {
+			if o.Found == lost.Value {
+				operations[i].Found = lost.Found
 			}
 		}
 		return operations, true

@@ -16,8 +16,8 @@ import (
 
 	"github.com/fsouza/fake-gcs-server/fakestorage"
 
+	"github.com/quorate-io/quorate/internal/cluster"
 	"github.com/quorate-io/quorate/internal/pki"
-	"github.com/quorate-io/quorate/internal/wire"
 	"github.com/quorate-io/quorate/test/servers"
 )
 
