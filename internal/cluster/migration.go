@@ -36,12 +36,14 @@ const (
 	// Homing moves our members to their own peer URLs and CA.
 	Homing MigrationPhase = "Homing"
 
-	// Staging starts the pods for a move by snapshot, and Copying makes that move while the source refuses writes.
+	// Staging starts the pods for a move by snapshot.
 	Staging MigrationPhase = "Staging"
+	// Copying makes that move while the source refuses writes.
 	Copying MigrationPhase = "Copying"
 
-	// Leaving undoes a move that is called off, and CalledOff follows once the source is as it was.
-	Leaving   MigrationPhase = "Leaving"
+	// Leaving undoes a move that is called off.
+	Leaving MigrationPhase = "Leaving"
+	// CalledOff follows once the source is as it was.
 	CalledOff MigrationPhase = "CalledOff"
 	// Migrated is an ordinary cluster.
 	Migrated MigrationPhase = "Migrated"
@@ -88,9 +90,10 @@ const (
 	OwnPeers Peering = ""
 	// PlainPeers is plain HTTP, at GuestPort of the member's Service.
 	PlainPeers Peering = "plain"
-	// ServicePeers is the source's TLS at the member's Service, and PodPeers at its pod's name.
+	// ServicePeers is the source's TLS at the member's Service.
 	ServicePeers Peering = "tls"
-	PodPeers     Peering = "tls-by-pod"
+	// PodPeers is the source's TLS at the name of the member's pod.
+	PodPeers Peering = "tls-by-pod"
 )
 
 // SourceTLS reports whether members show the source's certificates to their peers.

@@ -59,7 +59,7 @@ func TestAnOldRestoreIsCorrectedAndCalledOff(t *testing.T) {
 		s.applyOldRestore(endpoint)
 		eventually(t, "it reads from "+endpoint, func() bool {
 			ours := s.restores()
-			return len(ours) == 1 && string(ours[0].Spec.Snapshot.Store.Endpoint) == endpoint
+			return len(ours) == 1 && ours[0].Spec.Snapshot.Store.Endpoint == endpoint
 		})
 	}
 
