@@ -27,6 +27,11 @@ func (p *pass) report(ctx context.Context, result outcome) error {
 	p.reportStep(result)
 
 	m := p.memory
+	// Bookkeeping does not make a ready cluster unready. The next pass, which comes at once, tells how it stands.
+	if m.stepped && result.keepsBooks() && m.status.ObservedGeneration == p.resource.Generation &&
+		meta.IsStatusConditionTrue(m.status.Conditions, v1alpha1.ConditionReady) {
+		return nil
+	}
 	if state := told.Reason + ": " + told.Message; state != m.state {
 		m.state, m.since = state, time.Now()
 		if result.Step == nil { // a step has had its line
@@ -112,9 +117,15 @@ func (p *pass) reportStep(result outcome) {
 		return
 	}
 	p.memory.announced, p.memory.stepped = message, result.stepErr == nil
-	if save, isSave := result.Step.(plan.Save); !isSave || !save.Routine || result.stepErr != nil {
+	if !result.keepsBooks() {
 		p.announce(kind, result.Reason, message)
 	}
+}
+
+// keepsBooks reports whether the step only brought the record up to date.
+func (o outcome) keepsBooks() bool {
+	save, isSave := o.Step.(plan.Save)
+	return isSave && save.Routine && o.stepErr == nil
 }
 
 // noNews are the reasons that a condition has in the ordinary course of things.

@@ -126,8 +126,17 @@ func TestPausedClusterIsOnlyReportedOn(t *testing.T) {
 
 func TestIdleClusterCausesNoWrite(t *testing.T) {
 	s := parallel(t)
-	s.Create("demo", spec{}).AwaitReady()
+	c := s.Create("demo", spec{})
+	c.AwaitReady()
+	readySince := func() metav1.Time {
+		return c.AwaitCondition(v1alpha1.ConditionReady, metav1.ConditionTrue, "Healthy").LastTransitionTime
+	}
+	before := readySince()
 
+	awaitAgreement(s)
+	if after := readySince(); !after.Equal(&before) {
+		t.Errorf("noting that the hashes agree made the cluster unready: it was ready from %s, and is from %s", before, after)
+	}
 	s.Await("the last writes of creation", func(ctx context.Context) error { return staysUnwritten(ctx, s, 2*time.Second) })
 	s.Must(staysUnwritten(s.Context(), s, 15*time.Second))
 }

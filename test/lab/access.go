@@ -67,7 +67,7 @@ func (l *Lab) writeResolvConf() error {
 // Address is where pods reach a server that was started with Command.
 func (l *Lab) Address() string { return l.plan().hub().String() }
 
-// Registry is the address from which nodes pull images over plain HTTP, if someone listens there.
+// Registry is the address from which the nodes of an IPv4 lab pull images over plain HTTP, if someone listens there.
 func (l *Lab) Registry() string { return net.JoinHostPort(l.Address(), "5000") }
 
 // Listen listens on the lab's network, where pods and nodes can reach it.

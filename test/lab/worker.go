@@ -105,11 +105,14 @@ func (m machine) forgetPodAddresses() error {
 func (m machine) writeConfigs() error {
 	l := m.lab
 	write := func(name, content string) error { return os.WriteFile(m.path(name), []byte(content), 0o600) }
+	containerd := fmt.Sprintf(containerdConfig, m.path("containerd"), sandboxImage, l.state.Kubernetes.CNI, m.path("net.d"))
+	if !l.state.IPv6 { // containerd 1.6 cannot parse a bracket in a table's name
+		containerd += fmt.Sprintf(registryConfig, l.Registry())
+	}
 	return errors.Join(
 		os.MkdirAll(m.path("net.d"), 0o700),
 		write("net.d/lab.conflist", fmt.Sprintf(cniConfig, m.pods())),
-		write("containerd.toml", fmt.Sprintf(containerdConfig,
-			m.path("containerd"), sandboxImage, l.state.Kubernetes.CNI, m.path("net.d"), l.Registry())),
+		write("containerd.toml", containerd),
 		write("kubelet.yaml", fmt.Sprintf(kubeletConfig,
 			l.plan().control(), l.state.Domain, l.path("tls.crt"), l.path("tls.key"), m.path("plugins"), containerdSocket)),
 	)
@@ -137,9 +140,11 @@ disable_apparmor = true
 [plugins."io.containerd.grpc.v1.cri".cni]
 bin_dir = %q
 conf_dir = %q
+`
 
-[plugins."io.containerd.grpc.v1.cri".registry.mirrors."%[5]s"]
-endpoint = ["http://%[5]s"]
+const registryConfig = `
+[plugins."io.containerd.grpc.v1.cri".registry.mirrors."%[1]s"]
+endpoint = ["http://%[1]s"]
 `
 
 const kubeletConfig = `apiVersion: kubelet.config.k8s.io/v1beta1

@@ -108,18 +108,18 @@ func (r *Rig) patchOperator(ctx context.Context, patch string) error {
 	return r.Client.Patch(ctx, &appsv1.Deployment{ObjectMeta: operatorMeta}, client.RawPatch(types.MergePatchType, []byte(patch)))
 }
 
-// PinOperator runs the operator on one node, with one more flag, until UnpinOperator.
+// PinOperator runs the operator on one node, with a flag that overrides the others, until UnpinOperator.
 func (r *Rig) PinOperator(ctx context.Context, node, flag string) error {
 	return r.restartOperatorWith(ctx, fmt.Sprintf(`[
 		{"op": "add", "path": "/spec/template/spec/nodeName", "value": %q},
-		{"op": "add", "path": "/spec/template/spec/containers/0/args/0", "value": %q}]`, node, flag))
+		{"op": "add", "path": "/spec/template/spec/containers/0/args/-", "value": %q}]`, node, flag))
 }
 
 // UnpinOperator undoes PinOperator.
 func (r *Rig) UnpinOperator(ctx context.Context) error {
 	return r.restartOperatorWith(ctx, `[
 		{"op": "remove", "path": "/spec/template/spec/nodeName"},
-		{"op": "remove", "path": "/spec/template/spec/containers/0/args/0"}]`)
+		{"op": "remove", "path": "/spec/template/spec/containers/0/args/-1"}]`)
 }
 
 func (r *Rig) restartOperatorWith(ctx context.Context, jsonPatch string) error {
