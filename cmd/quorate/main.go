@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"log/slog"
 	"os"
+	"runtime/debug"
 	"strings"
 
 	"github.com/go-logr/logr"
@@ -59,6 +60,10 @@ func run() error {
 		return errors.New("--max-repairs must be at least 1; to hold a cluster still, set its spec.paused")
 	}
 
+	// The heap is mostly cache, which lasts, so the default would double it for garbage alone.
+	if os.Getenv("GOGC") == "" {
+		debug.SetGCPercent(50)
+	}
 	log := logr.FromSlogHandler(slog.NewJSONHandler(os.Stderr, &slog.HandlerOptions{Level: level}))
 	ctrl.SetLogger(log)
 	klog.SetLogger(log)

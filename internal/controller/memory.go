@@ -21,7 +21,7 @@ const (
 	briskInterval = 100 * time.Millisecond
 	restInterval  = 5 * time.Second
 	// restingRate is the most clusters at rest that are polled in a second. A fault that turns a pod unready is an event, and waits for no poll.
-	restingRate = 40
+	restingRate = 25
 	// repairLease is how long one repair may count against the cap, so that a slow one does not starve the fleet.
 	repairLease = 15 * time.Minute
 )
