@@ -54,10 +54,12 @@ func relieve(s *situation) verdict {
 		stuffed.Report.Etcd.InUse/mebibyte, stuffed.Report.Etcd.Quota/mebibyte, remedy))
 }
 
+// freePages is how many bytes of a serving member's database hold nothing.
+func (m *member) freePages() int64 { return m.Report.Etcd.Size - m.Report.Etcd.InUse }
+
 // fragmented reports whether a serving member would gain enough from a defragmentation.
 func (s *situation) fragmented(m *member) bool {
-	etcd := m.Report.Etcd
-	gain := etcd.Size - etcd.InUse
+	etcd, gain := m.Report.Etcd, m.freePages()
 	if s.alarmed(cluster.AlarmNoSpace) {
 		return full(etcd.Size, etcd.Quota) && gain >= etcd.Quota/10
 	}
@@ -81,11 +83,19 @@ func (s *situation) barToDefragmentation(m *member) *cluster.Trouble {
 
 func (s *situation) dueForDefragmentation(m *member) bool {
 	last := m.Report.Defragmentation
-	rested := last == nil || last.Age >= defragmentationRest
+	rested := last == nil || last.Age >= defragmentationRest || s.undone(m)
 	if !rested && s.alarmed(cluster.AlarmNoSpace) {
 		rested = last.Age >= time.Minute || !s.lasted(everyone, beingFull, last.Age) // so not over and over under one alarm
 	}
 	return s.fragmented(m) && rested && s.barToDefragmentation(m) == nil
+}
+
+// undone is a member that alone has many free pages. One that falls too far behind while it is defragmented is sent the
+// leader's file as it is. That cannot happen again once the others have had their turn.
+func (s *situation) undone(m *member) bool {
+	return len(s.voters) > 1 && s.voters.all(func(other *member) bool {
+		return other == m || other.serves() && other.freePages() < m.freePages()/2
+	})
 }
 
 // neglect returns a defragmentation or a comparison that is needed and does not happen, or nil.
