@@ -47,7 +47,7 @@ func (s *situation) follow(h history) history {
 // compact gives way to etcd's own setting, and to a client that compacts for itself, as kube-apiserver does.
 func compact(s *situation) verdict {
 	h := s.history
-	if s.witness == nil || s.fencing() || s.record.Disputed() || s.Spec.History == 0 || s.Spec.OwnCompaction ||
+	if s.witness == nil || s.fencing() || s.record.Disputed() || s.roundUnderWay() || s.Spec.History == 0 || s.Spec.OwnCompaction ||
 		s.Now.Sub(h.othersAt) < deference || s.Now.Sub(h.marks[0].Time) < s.Spec.History || s.Now.Sub(h.asked.Time) < s.Spec.History/10 {
 		return verdict{}
 	}

@@ -37,7 +37,7 @@ func answered(panel members) bool {
 
 // sinceAlarm reports whether an answered round began after etcd raised CORRUPT.
 func (s *situation) sinceAlarm(panel members) bool {
-	return s.lasted(everyone, beingAlarmed, panel[0].Report.Hash.Age)
+	return panel.all(func(m *member) bool { return s.lasted(everyone, beingAlarmed, m.Report.Hash.Age) })
 }
 
 // comparable is false while versions differ, since they have differed in what they hash.
@@ -58,13 +58,17 @@ func (s *situation) stale(panel members) bool {
 func compare(s *situation) verdict {
 	panel := s.panel()
 	// An order makes an agent forget that it was sent a copy, so the record must know that first.
-	if !s.comparable() || panel.some(func(m *member) bool { return m.Report.Copied && !m.Unproven }) {
+	if !s.comparable() || panel.some(func(m *member) bool { return m.Report.Copied && !m.Unproven }) || s.voters.some((*member).hashing) {
 		return verdict{}
+	}
+	order := turns(panel)
+	if next := nextTurn(order); next != nil {
+		return askForHash(members{next}, order[0].Report.Hash.Round)
 	}
 	// A round that keeps failing takes no more than a tenth of the members' time.
 	if panel.some(func(m *member) bool {
 		h := m.Report.Hash
-		return h != nil && (h.Took == 0 || h.Age < max(time.Second, 10*h.Took))
+		return h != nil && h.Age < max(time.Second, 10*h.Took)
 	}) {
 		return verdict{}
 	}
@@ -78,7 +82,14 @@ func compare(s *situation) verdict {
 	}
 	slices.Sort(revisions)
 	round := cluster.Round{Name: s.Entropy, Revision: revisions[(len(panel)-1)/2]}
-	return do(Hash{Members: panel.names(), Round: round}, "Comparing", fmt.Sprintf("%s hash their data at revision %d", panel, round.Revision))
+	if len(order) > 0 {
+		return askForHash(order[:1], round)
+	}
+	return askForHash(panel, round)
+}
+
+func askForHash(of members, round cluster.Round) verdict {
+	return do(Hash{Members: of.names(), Round: round}, "Comparing", fmt.Sprintf("the data of %s is hashed at revision %d", of, round.Revision))
 }
 
 // judge acts on a round. A learner copies the leader's data, so nothing is repaired or changed while it is not known whose data is right.
@@ -87,7 +98,7 @@ func judge(s *situation) verdict {
 		return s.silence(m).andStop()
 	}
 	panel := s.panel()
-	if answered(panel) {
+	if answered(panel) && !s.voters.some((*member).hashing) {
 		if v := s.verdictOf(panel); v.outlook != Settled {
 			return v
 		}

@@ -86,7 +86,7 @@ func (s *situation) summary() Summary {
 		Backup:       s.backupSummary(),
 		Recovery:     s.recovery(),
 		Neglect:      s.neglect(),
-		Comparing:    s.panel().some(func(m *member) bool { return m.Report.Hash != nil && m.Report.Hash.Took == 0 }),
+		Comparing:    s.roundUnderWay(),
 		Members:      make([]MemberSummary, len(s.members)),
 	}
 	if s.record.Migrating() {

@@ -33,16 +33,13 @@ func BenchmarkDefragment(b *testing.B) {
 	for round := range *rounds {
 		c := s.Create(fmt.Sprint("round-", round), v1alpha1.EtcdClusterSpec{
 			Storage: v1alpha1.Storage{WhenDeleted: v1alpha1.Delete},
-			Options: map[string]v1alpha1.OptionValue{"snapshot-count": "100", "snapshot-catchup-entries": "100"},
+			Options: map[string]v1alpha1.OptionValue{"snapshot-count": "1000"}, // so that no restart replays the filling
 		})
 		c.AwaitReady()
 		c.Edit(func(spec *v1alpha1.EtcdClusterSpec) { spec.Paused = true })
 		etcd := c.Client()
 		fillWithKeys(b, etcd, 0, mebibytes)
-		deleted, err := etcd.Delete(s.Context(), fmt.Sprintf("ballast/%08d", kept<<10), clientv3.WithRange("ballast0"))
-		s.Must(err)
-		_, err = etcd.Compact(s.Context(), deleted.Header.Revision, clientv3.WithCompactPhysical())
-		s.Must(err)
+		freeKeys(s, etcd, kept, mebibytes)
 		writers := make([]*rig.Writer, connections)
 		for i := range writers {
 			writers[i] = c.Write()
@@ -50,14 +47,14 @@ func BenchmarkDefragment(b *testing.B) {
 
 		began := time.Now()
 		c.Edit(func(spec *v1alpha1.EtcdClusterSpec) { spec.Paused = false })
-		s.Await("every member to be defragmented", func(ctx context.Context) error {
+		s.Must(rig.AwaitFor(s.Context(), "every member to be defragmented", timeLimit, func(ctx context.Context) error {
 			for _, m := range c.Members() {
 				if m.Size == nil || m.Size.Value() > mebibytes/2*mebibyte {
 					return fmt.Errorf("%s has %s", m.Name, m.Size)
 				}
 			}
 			return c.Try.Ready(ctx)
-		})
+		}))
 		whole.add(time.Since(began).Seconds())
 		c.AwaitWrites()
 		var longest time.Duration
@@ -70,6 +67,19 @@ func BenchmarkDefragment(b *testing.B) {
 		c.Delete()
 	}
 	report(b, stall, whole)
+}
+
+// freeKeys deletes and compacts away what fillWithKeys wrote, a mebibyte at a time: one delete of it all can outlast etcd's time limit.
+func freeKeys(s *story.Story, etcd *clientv3.Client, from, to int) {
+	s.Helper()
+	var revision int64
+	for n := from; n < to; n++ {
+		deleted, err := etcd.Delete(s.Context(), fmt.Sprintf("ballast/%08d", n<<10), clientv3.WithRange(fmt.Sprintf("ballast/%08d", (n+1)<<10)))
+		s.Must(err)
+		revision = deleted.Header.Revision
+	}
+	_, err := etcd.Compact(s.Context(), revision, clientv3.WithCompactPhysical())
+	s.Must(err)
 }
 
 // BenchmarkIdle counts the operator's writes to the API server over two minutes, in which it compares hashes and checks the users.

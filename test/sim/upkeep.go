@@ -29,7 +29,8 @@ func (w *world) reportUpkeep(m *member, report *cluster.Report) {
 		report.Hash.Age = w.now - a.hashedAt
 	}
 	if e := report.Etcd; e != nil {
-		e.Revision, e.Quota, e.InUse, e.Size = int64(d.index), quota, 1<<20, 1<<20
+		inUse := min(int64(d.index)<<16, quota/3) // so the members of a long story hash in turn
+		e.Revision, e.Quota, e.InUse, e.Size = int64(d.index), quota, inUse, inUse
 		if d.bloated {
 			e.Size = quota
 		}
