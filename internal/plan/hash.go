@@ -72,7 +72,7 @@ func compare(s *situation) verdict {
 	}) {
 		return verdict{}
 	}
-	if answered(panel) && !s.stale(panel) {
+	if answered(panel) && !s.stale(panel) || order.some((*member).withdrawn) {
 		return verdict{}
 	}
 	// Most have reached this revision, even if one member's revisions have run ahead.

@@ -27,6 +27,11 @@ func (s *situation) roundUnderWay() bool {
 	return s.voters.some((*member).hashing) || nextTurn(turns(s.panel())) != nil
 }
 
+// takingTurns reports whether a round in turns goes on, or begins now. One voter away and another hashing would leave no majority that answers.
+func (s *situation) takingTurns() bool {
+	return len(turns(s.panel())) > 0 && (s.roundUnderWay() || compare(s).step != nil)
+}
+
 // turns returns the order in which a panel hashes, or nothing if it does so at once.
 // Copies go first, so that none is proven at a revision from before it was made.
 func turns(panel members) members {

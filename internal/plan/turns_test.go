@@ -2,6 +2,7 @@ package plan
 
 import (
 	"slices"
+	"strings"
 	"testing"
 	"time"
 
@@ -51,6 +52,20 @@ func TestARoundIsNotJudgedWhileTheLastMemberHashes(t *testing.T) {
 
 	if v := judge(s); v.outlook != Settled {
 		t.Errorf("the verdict is already: %s", v.message)
+	}
+}
+
+func TestTurnsAndDefragmentationsDoNotOverlap(t *testing.T) {
+	s := hashed([3]*cluster.Hash{}, "")
+	s.Spec.Replicas = 3
+	last := s.voters[2]
+	last.Pod, last.Report.Free, last.Report.Etcd.Size = &cluster.Pod{}, 8<<30, 4<<30
+
+	if v := recycle(s); v.step != nil || !strings.Contains(v.message, "hashes") {
+		t.Errorf("as a round begins: %s", v.message)
+	}
+	if last.Report.Withdrawn = true; compare(s).step != nil {
+		t.Error("a round begins while a voter is on its way down")
 	}
 }
 
