@@ -61,9 +61,8 @@ func compare(s *situation) verdict {
 	if !s.comparable() || panel.some(func(m *member) bool { return m.Report.Copied && !m.Unproven }) || s.voters.some((*member).hashing) {
 		return verdict{}
 	}
-	order := turns(panel)
-	if next := nextTurn(order); next != nil {
-		return askForHash(members{next}, order[0].Report.Hash.Round)
+	if round, next := s.nextTurn(); next != nil {
+		return askForHash(members{next}, round)
 	}
 	// A round that keeps failing takes no more than a tenth of the members' time.
 	if panel.some(func(m *member) bool {
@@ -72,7 +71,7 @@ func compare(s *situation) verdict {
 	}) {
 		return verdict{}
 	}
-	if answered(panel) && !s.stale(panel) || order.some((*member).withdrawn) {
+	if answered(panel) && !s.stale(panel) || s.takesTurns() && panel.some((*member).withdrawn) {
 		return verdict{}
 	}
 	// Most have reached this revision, even if one member's revisions have run ahead.
@@ -82,8 +81,8 @@ func compare(s *situation) verdict {
 	}
 	slices.Sort(revisions)
 	round := cluster.Round{Name: s.Entropy, Revision: revisions[(len(panel)-1)/2]}
-	if len(order) > 0 {
-		return askForHash(order[:1], round)
+	if s.takesTurns() {
+		return askForHash(members{panel.highest(func(m *member) int { return rank(m.Report.Copied) })}, round)
 	}
 	return askForHash(panel, round)
 }
@@ -146,6 +145,8 @@ func (s *situation) verdictOf(panel members) verdict {
 		odd = panel.except(agrees(winner))
 	}
 	switch before, now := s.record.Dispute, (cluster.Dispute{Round: panel[0].Report.Hash.Round.Name, Odd: odd.String()}); {
+	case winner == nil && s.record.Disputed() && len(s.voters.where(func(m *member) bool { return m.askedIn(panel[0].Report.Hash.Round) })) > len(panel):
+		// The deciding answer is of a member that still catches up after its hash.
 	case !s.record.Disputed() || before.Odd != now.Odd:
 		return do(s.save(func(r *cluster.Record) { r.Dispute = now }), "Comparing", "the voters' hashes differ, and are compared again")
 	case winner != nil && before.Round != now.Round: // one round alone may have met a quirk of etcd's

@@ -27,7 +27,7 @@ func recycle(s *situation) verdict {
 	if s.recruits.some(joining) || len(s.voters) > s.Spec.Replicas || !m.hasPod() {
 		return wait(reason, fmt.Sprintf("%s is restarted %s once the membership has settled", m.Name, purpose))
 	}
-	if !m.withdrawn() && s.takingTurns() {
+	if !m.withdrawn() && s.turnsComeFirst() {
 		return wait(reason, fmt.Sprintf("%s is restarted %s once the hashes are compared", m.Name, purpose))
 	}
 	return s.takeOut(m, reason, purpose).or(do(Recycle{Member: m.Name, Defragment: defragment}, reason, fmt.Sprintf("%s is stopped %s", m.Name, purpose)))

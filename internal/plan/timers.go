@@ -103,7 +103,7 @@ func (s *situation) runClusterTimers(before clocks) {
 		{beingFull, s.alarmed(cluster.AlarmNoSpace)},
 		{beingAlarmed, s.alarmed(cluster.AlarmCorrupt)},
 		{beingDisputed, s.record.Disputed()},
-		{beingUncompared, s.comparable() && !answered(s.panel())},
+		{beingUncompared, s.comparable() && (!answered(s.panel()) || s.voters.some((*member).hashing))},
 		{beingFenced, s.fencing()},
 		{beingLedBySource, s.record.MigrationPhase() == cluster.Retiring && len(s.recruits) == 0 && s.sourceLeader() != 0},
 		{beingApart, s.record.MigrationPhase() == cluster.Leaving && (!s.record.Admitted || !down && len(s.voters)+len(s.learners) == 0)},

@@ -1,8 +1,9 @@
 package plan
 
 import (
-	"slices"
 	"time"
+
+	"github.com/quorate-io/quorate/internal/cluster"
 )
 
 // etcd applies nothing while it hashes, and so answers no client. Members with much data therefore take turns.
@@ -13,6 +14,11 @@ const (
 	turnTime = 15 * time.Second
 )
 
+// takesTurns gives that up when no round has come to an end for long: a client may compact more often than the turns go round.
+func (s *situation) takesTurns() bool {
+	return s.panel().some(func(m *member) bool { return m.Report.Etcd.InUse > quickToHash }) && !s.lasted(everyone, beingUncompared, comparisonTime/2)
+}
+
 // hashing is a member that works on its answer, or has only just given it and has yet to serve again.
 func (m *member) hashing() bool {
 	if m.Report == nil || m.Report.Hash == nil {
@@ -22,36 +28,39 @@ func (m *member) hashing() bool {
 	return h.Took == 0 || !m.serves() && h.Age-h.Took < settleTime
 }
 
+func (m *member) unasked() bool { return m.Report.Hash == nil }
+
+func (m *member) askedIn(round cluster.Round) bool {
+	return m.Report != nil && !m.unasked() && m.Report.Hash.Round == round
+}
+
+// nextTurn returns the latest round and who is to go on with it. That is nil once the round is complete, has failed or has lapsed.
+func (s *situation) nextTurn() (cluster.Round, *member) {
+	panel := s.panel()
+	var latest *cluster.Hash
+	for _, m := range panel.except((*member).unasked) {
+		if latest == nil || m.Report.Hash.Age < latest.Age {
+			latest = m.Report.Hash
+		}
+	}
+	if !s.takesTurns() || latest == nil || latest.Failure != "" || latest.Age-latest.Took > turnTime {
+		return cluster.Round{}, nil
+	}
+	rest := panel.except(func(m *member) bool { return m.askedIn(latest.Round) })
+	// A copy only ever begins a round, so that it is not proven at a revision from before it was made.
+	if len(rest) == 0 || rest.some(func(m *member) bool { return m.Report.Copied }) {
+		return cluster.Round{}, nil
+	}
+	return latest.Round, rest[0]
+}
+
 // roundUnderWay reports whether an answer is still to come.
 func (s *situation) roundUnderWay() bool {
-	return s.voters.some((*member).hashing) || nextTurn(turns(s.panel())) != nil
+	_, next := s.nextTurn()
+	return next != nil || s.voters.some((*member).hashing)
 }
 
-// takingTurns reports whether a round in turns goes on, or begins now. One voter away and another hashing would leave no majority that answers.
-func (s *situation) takingTurns() bool {
-	return len(turns(s.panel())) > 0 && (s.roundUnderWay() || compare(s).step != nil)
-}
-
-// turns returns the order in which a panel hashes, or nothing if it does so at once.
-// Copies go first, so that none is proven at a revision from before it was made.
-func turns(panel members) members {
-	if !panel.some(func(m *member) bool { return m.Report.Etcd.InUse > quickToHash }) {
-		return nil
-	}
-	copied := func(m *member) bool { return m.Unproven }
-	return slices.Concat(panel.where(copied), panel.except(copied))
-}
-
-// nextTurn returns who is to go on with the round that the first has answered, or nil if that round is complete, has failed or has lapsed.
-func nextTurn(order members) *member {
-	i := slices.IndexFunc(order, func(m *member) bool {
-		return m.Report.Hash == nil || m.Report.Hash.Round != order[0].Report.Hash.Round
-	})
-	if i <= 0 {
-		return nil
-	}
-	if last := order[i-1].Report.Hash; last.Failure != "" || last.Age-last.Took > turnTime {
-		return nil
-	}
-	return order[i]
+// turnsComeFirst reports whether turns go on, or begin now after a start. One voter away and another hashing would leave no majority that answers.
+func (s *situation) turnsComeFirst() bool {
+	return s.takesTurns() && (s.roundUnderWay() || s.panel().some((*member).unasked) && compare(s).step != nil)
 }

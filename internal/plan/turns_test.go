@@ -34,7 +34,7 @@ func TestMembersWithMuchDataHashInTurn(t *testing.T) {
 	} {
 		s := hashed(c.hashes, c.silent)
 		for _, m := range s.voters {
-			if m.Unproven = m.Name == c.copied; c.small {
+			if m.Unproven, m.Report.Copied = m.Name == c.copied, m.Name == c.copied; c.small {
 				m.Report.Etcd.InUse = mebibyte
 			}
 		}
@@ -52,6 +52,18 @@ func TestARoundIsNotJudgedWhileTheLastMemberHashes(t *testing.T) {
 
 	if v := judge(s); v.outlook != Settled {
 		t.Errorf("the verdict is already: %s", v.message)
+	}
+}
+
+func TestADisputeOutlastsTheLastMembersCatchingUp(t *testing.T) {
+	answer := func(sum uint32) *cluster.Hash {
+		return &cluster.Hash{Round: cluster.Round{Name: "second"}, Age: time.Minute, Took: time.Second, Sum: sum}
+	}
+	s := hashed([3]*cluster.Hash{answer(1), answer(2), answer(1)}, "c")
+	s.record.Dispute = cluster.Dispute{Round: "first", Odd: "b"}
+
+	if v := judge(s); v.step != nil {
+		t.Errorf("the first round's result is given up: %s", v.message)
 	}
 }
 
