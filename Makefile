@@ -14,7 +14,7 @@ TAGS        := $(LEAN),e2e,bench
 # Helm's path. It is fetched if it is not on PATH.
 HELM         = $$(command -v helm || go run ./test/lab/cmd/lab which helm)
 
-.PHONY: help demo test e2e soak bench dist deploy lint generate
+.PHONY: help demo test e2e stories soak bench dist deploy lint generate
 
 help: ## List the targets
 	@awk -F ':.*## ' '/^[a-z0-9]+:.*## / { printf "  make %-9s %s\n", $$1, $$2 }' $(MAKEFILE_LIST)
@@ -36,9 +36,13 @@ ifeq ($(origin KUBECONFIG),command line)
 e2e: dist
 	go test -tags e2e -count 1 -timeout 70m -v ./test/e2e -on $(abspath $(KUBECONFIG))
 else
-e2e: dist ## Run every fault on the lab (root); with KUBECONFIG=FILE, those that need no lab on that Kubernetes
-	go test -tags e2e -p 1 -timeout 70m ./test/lab/... ./test/e2e/...
+e2e: dist ## Run the core stories on the lab (root); with KUBECONFIG=FILE, all that need no lab on that Kubernetes
+	go test -tags e2e ./test/lab/...
+	go test -tags e2e -timeout 60m ./test/e2e -core
 endif
+
+stories: dist ## Run every story on the lab (root)
+	go test -tags e2e -timeout 3h ./test/e2e
 
 soak: dist ## Inflict FAULTS overlapping faults, drawn by SEED, and check that clients saw one linear history (root)
 	go test -tags e2e -count 1 -timeout 0 -v ./test/e2e -run '^TestChaos$$' -faults $(FAULTS) -seed $(SEED)

@@ -25,6 +25,7 @@ import (
 
 // Neither the API server nor the informer is ever restarted.
 func TestAnInformerAgreesWithTheStoreThroughEveryDisaster(t *testing.T) {
+	core(t)
 	s := serial(t)
 	c := s.Create("demo", spec{Backup: &v1alpha1.Backup{Store: s.StoreOn(servers.StartS3(t, s.Rig.Lab)), ChangeLogInterval: everySecond}})
 	c.AwaitReady()
@@ -79,6 +80,8 @@ func startTenant(s *story.Story, c *story.Cluster) tenant {
 	config.Proxy = func(*http.Request) (*url.URL, error) { return nil, nil }
 	api, err := kubernetes.NewForConfig(config)
 	s.Must(err)
+	// One that loses its store before it has finished starting exits.
+	s.Await("the API server to finish starting", func(ctx context.Context) error { return api.RESTClient().Get().AbsPath("/readyz").Do(ctx).Error() })
 	factory := informers.NewSharedInformerFactoryWithOptions(api, 0, informers.WithNamespace(metav1.NamespaceDefault))
 	store := factory.Core().V1().ConfigMaps().Informer().GetStore()
 	factory.Start(s.Context().Done())

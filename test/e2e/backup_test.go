@@ -31,6 +31,7 @@ var everySecond = &metav1.Duration{Duration: time.Second}
 // The log runs on through a change of leader, the loss of its pod and an outage of the store.
 // A new cluster in another namespace then gets the data as it stood just before a bad delete.
 func TestABadDeleteIsUndoneFromS3(t *testing.T) {
+	core(t)
 	s := parallel(t)
 	s3 := servers.StartS3(t, s.Rig.Lab)
 	key, wrongKey, wrongCredentials := newKey(s), newKey(s), map[string]string{"AWS_ACCESS_KEY_ID": "AKIAWRONGWRONGWRONG0", "AWS_SECRET_ACCESS_KEY": "wrong0wrong0wrong0wrong0"}

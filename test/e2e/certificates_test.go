@@ -28,6 +28,7 @@ import (
 
 // Certificates live for a minute and a half.
 func TestCertificatesAreRenewedAndTheCARotates(t *testing.T) {
+	core(t)
 	s := parallel(t)
 	c := s.Create("demo", spec{
 		TLS:    v1alpha1.TLS{Validity: &metav1.Duration{Duration: 90 * time.Second}},

@@ -31,6 +31,7 @@ var (
 )
 
 func TestOldManifestKeepsItsSurface(t *testing.T) {
+	core(t)
 	const quotaInManifest = 4 << 30
 	s := parallel(t)
 	c := applyOld(s, oldWithoutVolumes)

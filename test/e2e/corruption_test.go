@@ -40,6 +40,7 @@ func withPrecious(s *story.Story) *story.Cluster {
 }
 
 func TestAMemberSilentlyServesOtherData(t *testing.T) {
+	core(t)
 	s := parallel(t)
 	c := withPrecious(s)
 
@@ -73,6 +74,7 @@ func TestAMemberSilentlyServesOtherData(t *testing.T) {
 }
 
 func TestACopyOfABadLeaderHasNoVote(t *testing.T) {
+	core(t)
 	s := parallel(t)
 	c := withPrecious(s)
 	old, leader, followers := c.Roster(), c.Leader(), c.Followers()

@@ -44,6 +44,7 @@ func TestSeedComesBackBlank(t *testing.T) {
 }
 
 func TestEveryVolumeComesBackBlank(t *testing.T) {
+	core(t)
 	s := parallel(t)
 	c := s.Serving("demo", spec{Repair: v1alpha1.Repair{QuorumLoss: v1alpha1.Recover}})
 	before, members := c.Roster(), c.Members()

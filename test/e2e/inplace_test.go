@@ -16,6 +16,7 @@ import (
 )
 
 func TestABadDeleteIsUndoneInPlace(t *testing.T) {
+	core(t)
 	s := parallel(t)
 	c := s.Serving("demo", spec{Backup: &v1alpha1.Backup{Store: s.StoreOn(servers.StartS3(t, s.Rig.Lab)), ChangeLogInterval: everySecond}})
 	first := c.Roster()

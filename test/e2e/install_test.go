@@ -30,6 +30,7 @@ var arches = flag.String("arches", runtime.GOARCH, "what make deploy builds for;
 
 // The operator from install.yaml gives way to one from make deploy, for one namespace and with a private registry.
 func TestDeployUpgradeAndUninstall(t *testing.T) {
+	core(t)
 	s := serial(t)
 	c := s.Serving("demo", spec{})
 	pods, host := c.Pods(), startRegistry(s)

@@ -85,6 +85,7 @@ func TestMain(m *testing.M) {
 // serial begins a story that has a lab to itself.
 func serial(t *testing.T) *story.Story {
 	t.Helper()
+	skipUnlessWanted(t)
 	needLab(t)
 	if os.Getenv(rig.LabVariable) != "" {
 		return stormy.begin(t) // both lanes are one lab, and this story ends before the parallel ones begin
@@ -128,6 +129,7 @@ func needLab(t *testing.T) {
 
 func takeSeat(t *testing.T) {
 	t.Helper()
+	skipUnlessWanted(t)
 	t.Parallel()
 	if err := seats.Acquire(t.Context(), 1); err != nil {
 		t.Fatal(err)

@@ -27,6 +27,7 @@ import (
 )
 
 func TestTheGuideJoinsALiveCluster(t *testing.T) {
+	core(t)
 	s := parallel(t)
 	source{name: "plain", version: lab.Etcd36}.start(s)
 	old, c, steps := s.Foreign("plain", nil), s.Cluster("demo"), stepsOf(s, "docs/migrating.md", "Joining a live cluster")

@@ -19,6 +19,7 @@ import (
 
 // The node that dies is the leading operator's own.
 func TestANodeDiesWithItsVolumes(t *testing.T) {
+	core(t)
 	s := serial(t)
 	clusters := startWriting(
 		s.Create("hasty", spec{Repair: impatient}),

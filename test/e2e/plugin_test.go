@@ -24,6 +24,7 @@ import (
 )
 
 func TestThePluginBacksUpRestoresAndRecovers(t *testing.T) {
+	core(t)
 	const password, key = "password-in-a-variable", "key-in-a-log"
 	s := parallel(t)
 	store := servers.StartS3(t, s.Rig.Lab)

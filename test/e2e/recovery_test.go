@@ -27,6 +27,7 @@ type restore = v1alpha1.EtcdRestoreSpec
 
 // Two of three disks are wiped in mid-write. The cluster waits for consent, and the command in its status gives that.
 func TestALostQuorumIsRecoveredOnConsent(t *testing.T) {
+	core(t)
 	s := parallel(t)
 	c := s.Serving("demo", spec{Version: lab.Etcd37})
 	old, survivor := c.Roster(), c.Leader().Name
@@ -114,6 +115,7 @@ func TestTheBackupIsTakenWhenItGoesFurther(t *testing.T) {
 
 // Two machines lose power. That is an outage, whatever the spec allows, until a person says that they are gone. They are not.
 func TestOldMembersReturnAfterARecovery(t *testing.T) {
+	core(t)
 	s := serial(t)
 	c := s.Serving("demo", spec{Repair: v1alpha1.Repair{QuorumLoss: v1alpha1.Recover, ReplaceAfter: &metav1.Duration{Duration: 10 * time.Second}}})
 	old, survivor, absent := c.Roster(), c.Leader(), c.Followers()

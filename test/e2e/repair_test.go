@@ -26,6 +26,7 @@ import (
 
 // The default replaceAfter is longer than any wait here, so each repair rests on proof.
 func TestOneDiskGoesBad(t *testing.T) {
+	core(t)
 	s := parallel(t)
 	c := s.Serving("demo", spec{})
 

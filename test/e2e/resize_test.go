@@ -44,6 +44,7 @@ func TestFromOneToNineAndBack(t *testing.T) {
 }
 
 func TestShrinkingDropsTheUnhealthyAndThenTheCrowded(t *testing.T) {
+	core(t)
 	s := parallel(t)
 	c := s.Serving("demo", spec{Replicas: 5})
 	members := c.Members()

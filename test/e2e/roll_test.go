@@ -137,6 +137,7 @@ func TestHibernationAndACorrectedSpecWithoutQuorum(t *testing.T) {
 }
 
 func TestVersionsGoUpByMinors(t *testing.T) {
+	core(t)
 	s := anywhere(t)
 	c := s.Serving("demo", spec{Version: lab.Etcd35})
 	c.Watch()

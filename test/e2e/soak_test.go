@@ -19,6 +19,7 @@ var (
 )
 
 func TestChaos(t *testing.T) {
+	core(t)
 	s := serial(t)
 	s.Disturb()
 	s.Must(s.Rig.Lab.LoadEtcd(s.Context(), lab.Etcd37))

@@ -26,6 +26,7 @@ import (
 )
 
 func TestHistoryFillsTheQuota(t *testing.T) {
+	core(t)
 	s := parallel(t)
 	c := s.Serving("demo", spec{
 		Storage: v1alpha1.Storage{Size: new(resource.MustParse("512Mi"))}, Options: map[string]v1alpha1.OptionValue{"quota-backend-bytes": "16777216"},

@@ -24,6 +24,7 @@ import (
 )
 
 func TestTenantsShareACluster(t *testing.T) {
+	core(t)
 	s := anywhere(t)
 	c := s.Serving("demo", spec{Replicas: 1})
 	open := s.Create("open", spec{Replicas: 1, TLS: v1alpha1.TLS{Clients: v1alpha1.ServerOnly}, Auth: v1alpha1.Auth{Enabled: true}})
