@@ -97,17 +97,27 @@ func flipPrecious(s *story.Story, c *story.Cluster, member string) {
 	s.Helper()
 	s.Await("the values to be in the database", func(context.Context) error {
 		return c.Volume(member).Edit(func(root string) error {
-			path := filepath.Join(root, "data", "member", "snap", "db")
-			content, err := os.ReadFile(path)
-			if n := bytes.Count(content, []byte(precious)); err != nil || n < 40 {
-				return errors.Join(err, fmt.Errorf("it has %d", n))
+			file, err := os.OpenFile(filepath.Join(root, "data", "member", "snap", "db"), os.O_RDWR, 0)
+			if err != nil {
+				return err
 			}
-			file, err := os.OpenFile(path, os.O_WRONLY, 0)
-			for at := bytes.Index(content, []byte(precious)); err == nil && at >= 0; at = bytes.Index(content, []byte(precious)) {
+			defer file.Close()
+			info, err := file.Stat()
+			if err != nil {
+				return err
+			}
+			// Mapped and not read, since etcd runs: by the time of the write, an offset in a copy may be of a page that it has used again.
+			content, err := syscall.Mmap(int(file.Fd()), 0, int(info.Size()), syscall.PROT_READ|syscall.PROT_WRITE, syscall.MAP_SHARED)
+			if err != nil {
+				return err
+			}
+			if n := bytes.Count(content, []byte(precious)); n < 40 {
+				return errors.Join(fmt.Errorf("it has %d", n), syscall.Munmap(content))
+			}
+			for at := bytes.Index(content, []byte(precious)); at >= 0; at = bytes.Index(content, []byte(precious)) {
 				content[at] ^= 1
-				_, err = file.WriteAt(content[at:at+1], int64(at))
 			}
-			return errors.Join(err, file.Close())
+			return syscall.Munmap(content)
 		})
 	})
 }

@@ -54,6 +54,29 @@ func (e source) start(s *story.Story) {
 		}
 		return err
 	})
+	if e.serverSecret == "" {
+		e.awaitMembers(s)
+	}
+}
+
+// awaitMembers waits for the last to find the others, which takes longer if DNS has cached that they do not exist.
+func (e source) awaitMembers(s *story.Story) {
+	s.Helper()
+	old := s.Foreign(e.name, nil)
+	s.Await("the source's members to start", func(ctx context.Context) error {
+		etcd, err := old.Try.Client(ctx)
+		if err != nil {
+			return err
+		}
+		defer etcd.Close()
+		list, err := etcd.MemberList(ctx)
+		for i := 0; err == nil && i < len(list.Members); i++ {
+			if m := list.Members[i]; len(m.ClientURLs) == 0 {
+				err = fmt.Errorf("%s has not", m.PeerURLs)
+			}
+		}
+		return err
+	})
 }
 
 func (e source) url(s *story.Story, member, secret string, port int) string {
