@@ -5,25 +5,24 @@ package e2e
 import (
 	"flag"
 	"strings"
-	"sync"
 	"testing"
 )
 
 var (
 	onlyCore    = flag.Bool("core", false, "leave out the stories that are not marked as core")
-	coreStories sync.Map // by name
+	coreStories = map[string]bool{} // by name; each is marked before any story runs in parallel
 )
 
 // core marks a story that every change must pass. Each promise has one: all the stories take longer than CI has.
 func core(t *testing.T) {
 	t.Helper()
-	coreStories.Store(t.Name(), true)
+	coreStories[t.Name()] = true
 }
 
 func skipUnlessWanted(t *testing.T) {
 	t.Helper()
 	story, _, _ := strings.Cut(t.Name(), "/")
-	if _, marked := coreStories.Load(story); *onlyCore && !marked {
+	if *onlyCore && !coreStories[story] {
 		t.Skip("it is not a core story")
 	}
 }

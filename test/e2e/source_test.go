@@ -64,15 +64,10 @@ func (e source) awaitMembers(s *story.Story) {
 	s.Helper()
 	old := s.Foreign(e.name, nil)
 	s.Await("the source's members to start", func(ctx context.Context) error {
-		etcd, err := old.Try.Client(ctx)
-		if err != nil {
-			return err
-		}
-		defer etcd.Close()
-		list, err := etcd.MemberList(ctx)
-		for i := 0; err == nil && i < len(list.Members); i++ {
-			if m := list.Members[i]; len(m.ClientURLs) == 0 {
-				err = fmt.Errorf("%s has not", m.PeerURLs)
+		roster, err := old.Try.Roster(ctx)
+		for name, id := range roster.Voters {
+			if name == id {
+				return fmt.Errorf("%s has not", id)
 			}
 		}
 		return err
