@@ -31,11 +31,13 @@ func (a *Agent) startHash(round cluster.Round) (err error) {
 		ctx, cancel := context.WithTimeout(context.Background(), hashTimeout)
 		defer cancel()
 		began, answer := time.Now(), *pending
-		if err := a.etcd.hash(ctx, &answer); err != nil {
+		err := a.etcd.hash(ctx, &answer)
+		if answer.Took = time.Since(began); err != nil {
 			answer.Failure = err.Error()
 			a.log.Warn("could not hash the data", "revision", round.Revision, "error", err)
+		} else {
+			a.log.Info("hashed the data", "revision", round.Revision, "took", answer.Took.String())
 		}
-		answer.Took = time.Since(began)
 		a.update(func() {
 			if a.hash == pending {
 				a.hash = &answer

@@ -72,7 +72,7 @@ func (s space) runPodOf(name string) (task.Save, backup.Mounts) {
 	return wish, mounts
 }
 
-// S3 is tried on the lab. OSS has no server that a test can start.
+// S3 and OSS are tried on the lab.
 func TestAnOldBackupReachesAzureAndGoogle(t *testing.T) {
 	t.Setenv("GCE_METADATA_HOST", "127.0.0.1:1")
 	s, _ := translating(t)

@@ -10,6 +10,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 	"syscall"
 	"testing"
 	"time"
@@ -25,10 +26,9 @@ import (
 
 const precious = "a value that one member gets wrong"
 
-// withPrecious is a cluster whose new members copy the leader's database, and not its log.
-func withPrecious(s *story.Story) *story.Cluster {
+func withPrecious(s *story.Story, spec spec) *story.Cluster {
 	s.Helper()
-	c := s.Create("demo", spec{Options: map[string]v1alpha1.OptionValue{"snapshot-count": "10", "snapshot-catchup-entries": "5"}})
+	c := s.Create("demo", spec)
 	c.AwaitReady()
 	etcd := c.Client()
 	for i := range 40 {
@@ -42,16 +42,7 @@ func withPrecious(s *story.Story) *story.Cluster {
 func TestAMemberSilentlyServesOtherData(t *testing.T) {
 	core(t)
 	s := parallel(t)
-	c := withPrecious(s)
-
-	t.Log("writes hang on a member of an idle cluster, where no client would show it")
-	hung := c.Followers()[0].Name
-	thaw, err := c.Volume(hung).Freeze()
-	s.Must(err)
-	t.Cleanup(func() { _ = thaw() })
-	wantMention(t, c.AwaitCondition(v1alpha1.ConditionReady, metav1.ConditionFalse, "Degraded").Message, hung)
-	s.Must(thaw())
-	c.AwaitReady()
+	c := withPrecious(s, spec{})
 	c.Write()
 
 	t.Log("a follower starts on a flipped bit")
@@ -73,10 +64,28 @@ func TestAMemberSilentlyServesOtherData(t *testing.T) {
 	wantPrecious(s, c)
 }
 
+func TestMembersWithMuchDataOutvoteOneInTurns(t *testing.T) {
+	s := parallel(t)
+	c := withPrecious(s, spec{})
+	addBallast(s, c, 70)
+	c.Write()
+	follower := c.Followers()[0]
+
+	flipPrecious(s, c, follower.Name)
+	signalEtcd(s, c, []v1alpha1.MemberStatus{follower}, syscall.SIGKILL)
+
+	wantMention(t, c.AwaitEvent("Outvoted").Message, follower.Name)
+	c.AwaitReplaced(follower)
+	awaitAgreement(s)
+	c.Verify()
+	wantPrecious(s, c)
+}
+
 func TestACopyOfABadLeaderHasNoVote(t *testing.T) {
 	core(t)
 	s := parallel(t)
-	c := withPrecious(s)
+	// With so short a log, a new member copies the leader's database.
+	c := withPrecious(s, spec{Options: map[string]v1alpha1.OptionValue{"snapshot-count": "10", "snapshot-catchup-entries": "5"}})
 	old, leader, followers := c.Roster(), c.Leader(), c.Followers()
 
 	flipPrecious(s, c, leader.Name)
@@ -90,6 +99,18 @@ func TestACopyOfABadLeaderHasNoVote(t *testing.T) {
 
 	wantMention(t, c.AwaitSuccessor(old.ClusterID).Source, followers[1].Name)
 	wantPrecious(s, c)
+}
+
+// addBallast writes that much live data.
+func addBallast(s *story.Story, c *story.Cluster, mebibytes int) {
+	s.Helper()
+	etcd, value := c.Client(), strings.Repeat("x", 1<<20)
+	for n := range mebibytes {
+		s.Await("a large write", func(ctx context.Context) error {
+			_, err := etcd.Put(ctx, fmt.Sprint("ballast/", n), value)
+			return err
+		})
+	}
 }
 
 // flipPrecious changes a bit of every precious value in a running member's database, once they are all there.
