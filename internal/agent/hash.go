@@ -48,6 +48,11 @@ func (a *Agent) startHash(round cluster.Round) (err error) {
 }
 
 func (e *localEtcd) hash(ctx context.Context, answer *cluster.Hash) error {
+	// HashKV holds up every client for as long as it reads. Hash holds up none, and brings the same pages into memory.
+	maintenance := pb.NewMaintenanceClient(e.connection())
+	if _, err := maintenance.Hash(ctx, &pb.HashRequest{}); err != nil {
+		return err
+	}
 	// After a read through quorum, the member has applied all that any member had when the round began.
 	if _, err := pb.NewClusterClient(e.connection()).MemberList(ctx, &pb.MemberListRequest{Linearizable: true}); err != nil {
 		return err
@@ -62,7 +67,7 @@ func (e *localEtcd) hash(ctx context.Context, answer *cluster.Hash) error {
 	if revision == compacted {
 		revision = 0
 	}
-	reply, err := pb.NewMaintenanceClient(e.connection()).HashKV(ctx, &pb.HashKVRequest{Revision: revision})
+	reply, err := maintenance.HashKV(ctx, &pb.HashKVRequest{Revision: revision})
 	switch {
 	case errors.Is(rpctypes.Error(err), rpctypes.ErrFutureRev):
 		return nil

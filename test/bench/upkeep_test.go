@@ -56,7 +56,7 @@ func BenchmarkDefragment(b *testing.B) {
 			return c.Try.Ready(ctx)
 		}))
 		whole.add(time.Since(began).Seconds())
-		c.AwaitWrites()
+		s.Hold("the comparison that follows the last restart counts too", 20*time.Second, func(context.Context) error { c.AwaitWrites(); return nil })
 		var longest time.Duration
 		for _, w := range writers {
 			longest = max(longest, w.LongestGap())
