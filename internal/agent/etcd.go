@@ -47,13 +47,22 @@ func newLocalEtcd(config Config) *localEtcd {
 }
 
 // dial does the TLS itself, for gRPC and HTTP alike, so that each connection reads the certificates anew.
+// It reads them last, since it is refused many times while etcd starts.
 func (e *localEtcd) dial(ctx context.Context, protocol string) (net.Conn, error) {
-	config, err := mtls.Dir(e.config.TLSDir).Root(e.config.Volume.Owner.Cluster)
+	plain, err := new(net.Dialer).DialContext(ctx, "tcp", localAddress)
 	if err != nil {
 		return nil, err
 	}
+	config, err := mtls.Dir(e.config.TLSDir).Root(e.config.Volume.Owner.Cluster)
+	if err != nil {
+		return nil, errors.Join(err, plain.Close())
+	}
 	config.NextProtos = []string{protocol}
-	return (&tls.Dialer{Config: config}).DialContext(ctx, "tcp", localAddress)
+	conn := tls.Client(plain, config)
+	if err := conn.HandshakeContext(ctx); err != nil {
+		return nil, errors.Join(err, plain.Close())
+	}
+	return conn, nil
 }
 
 // reset gives a new run of etcd a connection with no backoff behind it.
@@ -61,6 +70,7 @@ func (e *localEtcd) reset() {
 	conn, err := grpc.NewClient("passthrough:///"+localAddress,
 		grpc.WithTransportCredentials(insecure.NewCredentials()),
 		grpc.WithContextDialer(func(ctx context.Context, _ string) (net.Conn, error) { return e.dial(ctx, "h2") }),
+		grpc.WithStaticStreamWindowSize(1<<16), // or each answer is followed by a ping, to size the window
 		grpc.WithConnectParams(grpc.ConnectParams{
 			Backoff:           grpcbackoff.Config{BaseDelay: startInterval, Multiplier: 1.1, MaxDelay: checkInterval / 4},
 			MinConnectTimeout: time.Minute,

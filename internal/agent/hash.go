@@ -50,9 +50,7 @@ func (a *Agent) startHash(round cluster.Round) (err error) {
 func (e *localEtcd) hash(ctx context.Context, answer *cluster.Hash) error {
 	// HashKV holds up every client for as long as it reads. Hash holds up none, and brings the same pages into memory.
 	maintenance := pb.NewMaintenanceClient(e.connection())
-	if _, err := maintenance.Hash(ctx, &pb.HashRequest{}); err != nil {
-		return err
-	}
+	_, _ = maintenance.Hash(ctx, &pb.HashRequest{}) // its failure costs only time
 	// After a read through quorum, the member has applied all that any member had when the round began.
 	if _, err := pb.NewClusterClient(e.connection()).MemberList(ctx, &pb.MemberListRequest{Linearizable: true}); err != nil {
 		return err

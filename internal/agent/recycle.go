@@ -57,11 +57,11 @@ type trust struct {
 }
 
 func readTrust(dir mtls.Dir) trust {
-	return trust{mtls.Digests(dir.Read).Trusted, pki.ParseBundle(dir.Read(wire.CAFile)), pki.ParseBundle(dir.Read(wire.ClientCAFile))}
+	return trust{mtls.TrustDigest(dir.Read), pki.ParseBundle(dir.Read(wire.CAFile)), pki.ParseBundle(dir.Read(wire.ClientCAFile))}
 }
 
 // outrun reports whether the leaves have moved on to a CA that etcd has not read, as when the member missed a rotation.
 // Any other change of the CAs waits for the operator, who restarts one member at a time.
 func (t trust) outrun(dir mtls.Dir) bool {
-	return t.digest != mtls.Digests(dir.Read).Trusted && (!t.peers.Vouches(dir.Read(wire.PeerCert)) || !t.clients.Vouches(dir.Read(wire.AdminCert)))
+	return t.digest != mtls.TrustDigest(dir.Read) && (!t.peers.Vouches(dir.Read(wire.PeerCert)) || !t.clients.Vouches(dir.Read(wire.AdminCert)))
 }

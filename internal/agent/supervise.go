@@ -158,6 +158,7 @@ func (a *Agent) attend(ctx context.Context, p *process) (stopped bool) {
 }
 
 // check probes etcd, seals a new volume once etcd answers from it, and returns when to check again.
+// It takes both questions: only the status waits for a locked database, and only the member list for quorum.
 func (a *Agent) check(ctx context.Context) time.Duration {
 	status, err := a.etcd.status(ctx)
 	if err != nil {

@@ -45,17 +45,23 @@ func (d Dir) Read(name string) []byte {
 
 // Digests sums up a set of files, so that the operator can tell whether a pod has what it wrote.
 func Digests(read func(name string) []byte) cluster.Certificates {
-	digest := func(names ...string) string {
-		sum := sha256.New()
-		for _, name := range names {
-			sum.Write(read(name))
-		}
-		return hex.EncodeToString(sum.Sum(nil)[:6])
-	}
 	return cluster.Certificates{
-		Files:   digest(wire.CAFile, wire.ClientCAFile, wire.ServerCAFile, wire.PeerCert, wire.ServerCert, wire.AdminCert, wire.GuestCert),
-		Trusted: digest(wire.CAFile, wire.ClientCAFile),
+		Files:   digest(read, wire.CAFile, wire.ClientCAFile, wire.ServerCAFile, wire.PeerCert, wire.ServerCert, wire.AdminCert, wire.GuestCert),
+		Trusted: TrustDigest(read),
 	}
+}
+
+// TrustDigest sums up the CAs, which etcd reads only as it starts.
+func TrustDigest(read func(name string) []byte) string {
+	return digest(read, wire.CAFile, wire.ClientCAFile)
+}
+
+func digest(read func(name string) []byte, names ...string) string {
+	sum := sha256.New()
+	for _, name := range names {
+		sum.Write(read(name))
+	}
+	return hex.EncodeToString(sum.Sum(nil)[:6])
 }
 
 // Peer is for a client of etcd's peer port.
