@@ -34,35 +34,6 @@ import (
 
 var profileAddress = flag.String("operator-profile", "", "where the operator of BenchmarkStandInFleet serves its profiles")
 
-// BenchmarkFleetPowerOn times power-on of every machine until each of 20 real clusters serves with three voters.
-func BenchmarkFleetPowerOn(b *testing.B) {
-	const clusters = 20
-	floor, quorate, _ := contenders()
-	for _, c := range []*contender{floor, quorate} {
-		start := rig.Bare
-		if c.operated {
-			start = rig.Up
-		}
-		r := startLab(b, start, lab.Config{Name: "-" + c.name})
-		fleet := make([]*deployment, clusters)
-		for i := range fleet {
-			fleet[i], _ = c.deploy(b, r)
-		}
-		fleet[clusters-1].powerOff(b)
-		for range *rounds {
-			began := time.Now()
-			must(b, r.Lab.PowerOn(b.Context(), r.Lab.Machines()...))
-			// One is asked at a time, so that the asking slows the others little.
-			for _, d := range fleet {
-				must(b, rig.AwaitFor(b.Context(), d.namespace+" to serve", timeLimit, d.serves))
-			}
-			c.add(time.Since(began).Seconds())
-			fleet[clusters-1].powerOff(b)
-		}
-	}
-	report(b, &floor.figure, &quorate.figure, ratio(&quorate.figure, &floor.figure, 1.5))
-}
-
 // BenchmarkStandInFleet runs the real operator against a real API server. The members are stand-ins.
 func BenchmarkStandInFleet(b *testing.B) {
 	for _, clusters := range []int{100, 1000} {

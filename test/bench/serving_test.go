@@ -3,6 +3,7 @@
 package bench
 
 import (
+	"cmp"
 	"context"
 	"crypto/tls"
 	"errors"
@@ -33,6 +34,8 @@ type deployment struct {
 	// credentials is nil for plain HTTP.
 	credentials func(context.Context) (*tls.Config, error)
 	tls         *tls.Config
+	// patience, if set, takes the place of requestLimit.
+	patience time.Duration
 }
 
 func deploymentOf(r *rig.Rig, c *rig.Cluster) *deployment {
@@ -90,7 +93,7 @@ func (d *deployment) serves(ctx context.Context) error {
 
 // discover returns the pods' addresses once there are enough of them, and fetches the credentials.
 func (d *deployment) discover(ctx context.Context) (ips []string, err error) {
-	ctx, cancel := context.WithTimeout(ctx, time.Second)
+	ctx, cancel := context.WithTimeout(ctx, max(d.patience, time.Second))
 	defer cancel()
 	pods, err := d.rig.Pods(ctx, d.namespace, d.pods)
 	if err != nil {
@@ -116,7 +119,7 @@ func (d *deployment) read(ctx context.Context, ip string) (member uint64, err er
 		return 0, err
 	}
 	defer etcd.Close()
-	ctx, cancel := context.WithTimeout(ctx, requestLimit)
+	ctx, cancel := context.WithTimeout(ctx, cmp.Or(d.patience, requestLimit))
 	defer cancel()
 	response, err := etcd.Get(ctx, "probe")
 	if err != nil {
@@ -131,7 +134,7 @@ func (d *deployment) write(ctx context.Context) error {
 		return err
 	}
 	defer etcd.Close()
-	ctx, cancel := context.WithTimeout(ctx, requestLimit)
+	ctx, cancel := context.WithTimeout(ctx, cmp.Or(d.patience, requestLimit))
 	defer cancel()
 	if _, err := etcd.Put(ctx, "probe", ""); err != nil {
 		return fmt.Errorf("write through the Service: %w", err)

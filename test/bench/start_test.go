@@ -91,6 +91,13 @@ func interleave(all []*contender, measure func(*contender) float64) {
 // deploy applies the manifest in a new namespace, whose names no DNS cache has seen, and waits until it serves.
 func (c *contender) deploy(b *testing.B, r *rig.Rig) (d *deployment, seconds float64) {
 	b.Helper()
+	d, apply := c.prepare(b, r)
+	return d, d.secondsToServe(b, apply)
+}
+
+// prepare makes a namespace for a deployment, and returns what creates it there.
+func (c *contender) prepare(b *testing.B, r *rig.Rig) (d *deployment, apply func(context.Context) error) {
+	b.Helper()
 	namespace := openNamespace(b, r)
 	manifest, err := os.ReadFile(c.manifest)
 	must(b, err)
@@ -100,7 +107,7 @@ func (c *contender) deploy(b *testing.B, r *rig.Rig) (d *deployment, seconds flo
 	if c.operated {
 		d = deploymentOf(r, r.Cluster(namespace, c.name))
 	}
-	return d, d.secondsToServe(b, func(ctx context.Context) error { return r.Lab.Apply(ctx, namespace, manifest) })
+	return d, func(ctx context.Context) error { return r.Lab.Apply(ctx, namespace, manifest) }
 }
 
 // openNamespace makes a namespace without Pod Security, which the plain manifests would not pass.
