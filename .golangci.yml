@@ -2,7 +2,8 @@ version: "2"
 
 linters:
   default: standard
-  enable: [bodyclose, depguard, errorlint, forbidigo, misspell, revive, unconvert, unparam]
+  # gomoddirectives forbids replace, with which go install could not fetch the plugin.
+  enable: [bodyclose, depguard, errorlint, forbidigo, gomoddirectives, misspell, revive, unconvert, unparam]
   settings:
     depguard:
       rules:

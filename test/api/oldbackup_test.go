@@ -7,8 +7,10 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"maps"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
@@ -16,6 +18,7 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
+	"github.com/quorate-io/quorate/api/v1alpha1"
 	"github.com/quorate-io/quorate/internal/backup"
 	"github.com/quorate-io/quorate/internal/coreos/save"
 	"github.com/quorate-io/quorate/internal/coreos/task"
@@ -73,7 +76,7 @@ func (s space) runPodOf(name string) (task.Save, backup.Mounts) {
 }
 
 // S3 and OSS are tried on the lab.
-func TestAnOldBackupReachesAzureAndGoogle(t *testing.T) {
+func TestOldBackupsAndRestoresReachAzureAndGoogle(t *testing.T) {
 	t.Setenv("GCE_METADATA_HOST", "127.0.0.1:1")
 	s, _ := translating(t)
 	etcd, azure := servers.StartEtcd(t, lab.Etcd36, t.TempDir()), servers.StartAzure(t)
@@ -89,8 +92,9 @@ func TestAnOldBackupReachesAzureAndGoogle(t *testing.T) {
 		{"gcs", google.URL(), "access-token: test-only"},
 	} {
 		must(t, s.apply(fmt.Sprintf("{apiVersion: v1, kind: Secret, metadata: {name: %s}, stringData: {%s}}", c.name, c.secret)))
-		s.applyOldBackup(c.name, fmt.Sprintf("annotations: {quorate.io/endpoint: %q}", c.endpoint), fmt.Sprintf(
-			"etcdEndpoints: [%q], storageType: %s, %s: {path: %s/dir/etcd.backup, absSecret: abs, gcpSecret: gcs}", etcd.Endpoints()[0], strings.ToUpper(c.name), c.name, servers.Bucket))
+		annotation := fmt.Sprintf("annotations: {quorate.io/endpoint: %q}", c.endpoint)
+		where := fmt.Sprintf("%s, %s: {path: %s/dir/etcd.backup, absSecret: abs, gcpSecret: gcs}", strings.ToUpper(c.name), c.name, servers.Bucket)
+		s.applyOldBackup(c.name, annotation, fmt.Sprintf("etcdEndpoints: [%q], storageType: %s", etcd.Endpoints()[0], where))
 
 		wish, mounts := s.runPodOf(c.name)
 
@@ -106,6 +110,19 @@ func TestAnOldBackupReachesAzureAndGoogle(t *testing.T) {
 		if sum := sha256.Sum256(snapshot[:len(snapshot)-sha256.Size]); !bytes.HasSuffix(snapshot, sum[:]) {
 			t.Errorf("%s has no whole snapshot", c.name)
 		}
+
+		s.applyOld(c.name, "", "Translated")
+		s.markServing(c.name)
+		must(t, s.apply(fmt.Sprintf("{apiVersion: %s, kind: EtcdRestore, metadata: {name: %s, %s}, spec: {etcdCluster: {name: %[2]s}, backupStorageType: %[4]s}}",
+			oldAPI, c.name, annotation, where)))
+		eventually(t, "a restore reads that object with the same credentials", func() bool {
+			return slices.ContainsFunc(s.restores(), func(r v1alpha1.EtcdRestore) bool {
+				from, to := r.Spec.Snapshot, wish.File
+				var read, written corev1.Secret
+				return from.File == to.Key && from.Store.URL == to.Store.URL && from.Store.Endpoint == to.Store.Endpoint &&
+					s.get(string(from.Store.CredentialsSecret), &read) && s.get(to.Store.CredentialsSecret, &written) && maps.EqualFunc(read.Data, written.Data, bytes.Equal)
+			})
+		})
 	}
 }
 

@@ -3,6 +3,7 @@ package api
 import (
 	"context"
 	"errors"
+	"fmt"
 	"net/http"
 	"slices"
 	"strings"
@@ -321,4 +322,17 @@ func TestUnknownFieldsAreToleratedAndNamed(t *testing.T) {
 	}
 	must(t, s.apply("{apiVersion: "+oldAPI+", kind: EtcdCluster, metadata: {name: b}, spec: {}, size: 5}"))
 	s.awaitReason("b", "FieldsIgnored")
+}
+
+func TestOnlyTheScopeClusterwideIsAnsweredTo(t *testing.T) {
+	s, _ := translating(t)
+	for scope, reason := range map[string]string{"clusterwide": "Translated", "elsewhere": "OutOfScope"} {
+		must(t, s.apply(fmt.Sprintf("{apiVersion: %s, kind: EtcdCluster, metadata: {name: %s, annotations: {etcd.database.coreos.com/scope: %[2]s}}, spec: {size: 1}}", oldAPI, scope)))
+
+		s.awaitReason(scope, reason)
+
+		if translated := s.get(scope, &v1alpha1.EtcdCluster{}); translated != (reason == "Translated") {
+			t.Errorf("with the scope %s, translated is %t", scope, translated)
+		}
+	}
 }

@@ -82,6 +82,28 @@ func freeKeys(s *story.Story, etcd *clientv3.Client, from, to int) {
 	s.Must(err)
 }
 
+// BenchmarkNoSpace times a cluster with a backup from the first write that it refuses, with 128 MiB of history, to the next that it takes.
+func BenchmarkNoSpace(b *testing.B) {
+	s := story.Begin(b, startLab(b, rig.Up, lab.Config{}))
+	store, cleared := s.StoreOn(servers.StartS3(b, s.Rig.Lab)), &figure{name: "cleared", unit: "s", target: 60, worst: true}
+	for round := range *rounds {
+		c := s.Serving(fmt.Sprint("round-", round), v1alpha1.EtcdClusterSpec{
+			Storage: v1alpha1.Storage{WhenDeleted: v1alpha1.Delete}, Backup: &v1alpha1.Backup{Store: store},
+			Options: map[string]v1alpha1.OptionValue{"quota-backend-bytes": v1alpha1.OptionValue(strconv.Itoa(128 * mebibyte))},
+		})
+		c.AwaitBackedUp()
+		c.FillQuota(1)
+		began := time.Now()
+		c.AwaitEvent("Disarming")
+		c.AwaitWrites()
+		cleared.add(time.Since(began).Seconds())
+		c.Verify()
+		c.StopClients()
+		c.Delete()
+	}
+	report(b, cleared)
+}
+
 // BenchmarkIdle counts the operator's writes to the API server over two minutes, in which it compares hashes and checks the users.
 func BenchmarkIdle(b *testing.B) {
 	s := story.Begin(b, startLab(b, rig.Up, lab.Config{}))

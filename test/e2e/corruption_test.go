@@ -67,9 +67,11 @@ func TestAMemberSilentlyServesOtherData(t *testing.T) {
 func TestMembersWithMuchDataOutvoteOneInTurns(t *testing.T) {
 	s := parallel(t)
 	c := withPrecious(s, spec{})
-	addBallast(s, c, 70)
+	c.AddBallast(70)
 	c.Write()
 	follower := c.Followers()[0]
+	earlier, err := s.Rig.Actions(s.Context(), s.Namespace)
+	s.Must(err)
 
 	flipPrecious(s, c, follower.Name)
 	signalEtcd(s, c, []v1alpha1.MemberStatus{follower}, syscall.SIGKILL)
@@ -79,6 +81,21 @@ func TestMembersWithMuchDataOutvoteOneInTurns(t *testing.T) {
 	awaitAgreement(s)
 	c.Verify()
 	wantPrecious(s, c)
+
+	actions, err := s.Rig.Actions(s.Context(), s.Namespace)
+	s.Must(err)
+	turns := 0
+	for _, a := range actions[len(earlier):] {
+		if a.Action == "Hash" {
+			turns++
+		}
+		if a.Reason == "" || a.Action == "Hash" && strings.Count(a.Message, c.Name+"-") != 1 {
+			t.Errorf("want a reason for each action, and one member for each hash; the log has %+v", a)
+		}
+	}
+	if turns < 6 {
+		t.Errorf("%d turns are too few for two rounds", turns)
+	}
 }
 
 func TestACopyOfABadLeaderHasNoVote(t *testing.T) {
@@ -99,18 +116,6 @@ func TestACopyOfABadLeaderHasNoVote(t *testing.T) {
 
 	wantMention(t, c.AwaitSuccessor(old.ClusterID).Source, followers[1].Name)
 	wantPrecious(s, c)
-}
-
-// addBallast writes that much live data.
-func addBallast(s *story.Story, c *story.Cluster, mebibytes int) {
-	s.Helper()
-	etcd, value := c.Client(), strings.Repeat("x", 1<<20)
-	for n := range mebibytes {
-		s.Await("a large write", func(ctx context.Context) error {
-			_, err := etcd.Put(ctx, fmt.Sprint("ballast/", n), value)
-			return err
-		})
-	}
 }
 
 // flipPrecious changes a bit of every precious value in a running member's database, once they are all there.

@@ -4,6 +4,7 @@ package e2e
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"slices"
 	"strconv"
@@ -20,8 +21,8 @@ import (
 	"github.com/quorate-io/quorate/test/rig/story"
 )
 
-// The cluster is idle, so no client would show it.
-func TestADiskHangsUnderGreenProbes(t *testing.T) {
+// With nothing to write, etcd passes every probe, and no client would show it.
+func TestADiskHangsOnAnIdleCluster(t *testing.T) {
 	core(t)
 	s := parallel(t)
 	c := s.Create("demo", spec{})
@@ -33,6 +34,7 @@ func TestADiskHangsUnderGreenProbes(t *testing.T) {
 	t.Cleanup(func() { _ = thaw() })
 
 	wantMention(t, c.AwaitCondition(v1alpha1.ConditionReady, metav1.ConditionFalse, "Degraded").Message, hung)
+	s.Await(hung+" to leave the Service", unready(c, hung))
 	s.Must(thaw())
 	c.AwaitReady()
 }
@@ -49,21 +51,30 @@ func TestAMemberAnswersReadsWhileItsWritesHang(t *testing.T) {
 	signalEtcd(s, c, heir, syscall.SIGSTOP)
 	stop := handOverForever(s, c, heir[0])
 
-	s.Await(hung+" to be named, and out of the Service", func(context.Context) error {
+	s.Await(hung+" to be named, and out of the Service, while it answers reads", func(ctx context.Context) error {
 		members := c.Members()
-		named := slices.ContainsFunc(members, func(m v1alpha1.MemberStatus) bool { return m.Name == hung && strings.Contains(m.Message, "its writes hang") })
-		if unready := rig.PodReady(c.Pod(hung)); !named || unready == nil {
-			return fmt.Errorf("the members are %+v, and of its pod: %v", members, unready)
+		if !slices.ContainsFunc(members, func(m v1alpha1.MemberStatus) bool {
+			return m.Name == hung && strings.Contains(m.Message, "its writes hang")
+		}) {
+			return fmt.Errorf("the members are %+v", members)
 		}
-		return nil
+		_, err := etcd.Get(ctx, "key")
+		return errors.Join(err, unready(c, hung)(ctx))
 	})
-	_, err := etcd.Get(s.Context(), "key")
-	s.Must(err)
 
 	stop()
 	signalEtcd(s, c, heir, syscall.SIGCONT)
 	c.AwaitReady()
 	c.WantRoster(before)
+}
+
+func unready(c *story.Cluster, member string) rig.Check {
+	return func(context.Context) error {
+		if rig.PodReady(c.Pod(member)) == nil {
+			return errors.New("its pod is ready")
+		}
+		return nil
+	}
 }
 
 // handOverForever keeps the leader at a handover to a member that cannot take it. The leader gives up after each election timeout, and is asked again at once.

@@ -25,7 +25,7 @@ func TestAnOldBackupGoesThroughOSSAndBack(t *testing.T) {
 	applyOldKind(s, "EtcdCluster", "example", "", "size: 1, version: "+lab.Etcd35)
 	c := s.Cluster("example")
 	c.AwaitReady()
-	addBallast(s, c, mebibytes)
+	c.AddBallast(mebibytes)
 	_, err := c.Client().Put(s.Context(), "key", "saved")
 	s.Must(err)
 

@@ -14,6 +14,7 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"time"
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
@@ -46,6 +47,9 @@ func TestThePluginBacksUpRestoresAndRecovers(t *testing.T) {
 	}
 	wantMention(t, plugin(s, "status -A"), s.Namespace)
 	wantMention(t, plugin(s, "status demo -o json"), `"kind": "EtcdCluster"`)
+	wantMention(t, plugin(s, "status demo -o yaml"), "kind: EtcdCluster")
+	wantMention(t, plugin(s, "__complete status d"), "demo\n")
+	wantMention(t, plugin(s, "--version"), "0.1.0")
 
 	file := filepath.Join(t.TempDir(), "report.tar.gz")
 	plugin(s, "report demo -f "+file)
@@ -78,6 +82,9 @@ func TestThePluginBacksUpRestoresAndRecovers(t *testing.T) {
 		}
 	}
 	wantMention(t, plugin(s, "restore demo --backup good --dry-run"), "replaceClusterID")
+	now := time.Now().Truncate(time.Second)
+	echo, _ := tryPlugin(s, "restore demo --to-time "+now.Format("2006-01-02T15:04:05"), "n")
+	wantMention(t, echo, "is "+now.UTC().Format(time.RFC3339)+" in UTC")
 	var restores v1alpha1.EtcdRestoreList
 	if s.Must(s.Rig.Client.List(s.Context(), &restores)); slices.ContainsFunc(restores.Items, func(r v1alpha1.EtcdRestore) bool { return r.Namespace == s.Namespace }) {
 		t.Fatal("an EtcdRestore was made")
@@ -100,9 +107,13 @@ func TestThePluginBacksUpRestoresAndRecovers(t *testing.T) {
 func TestThePluginReplacesRestartsRotatesAndChecks(t *testing.T) {
 	s := anywhere(t)
 	c := s.Serving("demo", spec{})
-	old := c.Leader().Name
+	old, screen := c.Leader().Name, watchStatus(s)
+	s.Await("the watch to show "+old, screen.shows(old))
 
 	plugin(s, "replace demo --yes "+old)
+	for _, name := range namesOf(c) {
+		s.Await("the watch to show "+name, screen.shows(name))
+	}
 	if slices.Contains(namesOf(c), old) {
 		t.Errorf("%s is still a member", old)
 	}
@@ -127,6 +138,31 @@ func TestThePluginReplacesRestartsRotatesAndChecks(t *testing.T) {
 	wantMention(t, plugin(s, "rotate-ca demo"), "a new CA is in the bundle")
 	output, _ = tryPlugin(s, "rotate-ca demo", "")
 	wantMention(t, output, "is under way")
+}
+
+// A screen is the file that a running command prints to.
+type screen string
+
+func watchStatus(s *story.Story) screen {
+	s.Helper()
+	file, err := os.Create(filepath.Join(s.TempDir(), "screen"))
+	s.Must(err)
+	defer file.Close()
+	command := s.Rig.Kubectl(s.Context(), s.Namespace, "quorate", "status", "demo", "--watch")
+	command.Stdout, command.Stderr = file, file
+	s.Must(command.Start())
+	s.Cleanup(func() { _ = command.Wait() }) // the end of the test kills it
+	return screen(file.Name())
+}
+
+func (file screen) shows(text string) rig.Check {
+	return func(context.Context) error {
+		shown, err := os.ReadFile(string(file))
+		if err == nil && !strings.Contains(string(shown), text) {
+			return fmt.Errorf("it shows:\n%s", shown)
+		}
+		return err
+	}
 }
 
 func plugin(s *story.Story, line string) string {

@@ -244,3 +244,13 @@ func resourceVersions(ctx context.Context, s *story.Story) (map[string]string, e
 	}
 	return versions, nil
 }
+
+func TestAUsersTextStaysText(t *testing.T) {
+	const text = "%s%d$(HOSTNAME)"
+	s := anywhere(t)
+
+	c := s.Create("demo", spec{Replicas: 1, Options: map[string]v1alpha1.OptionValue{"heartbeat-interval": text}})
+
+	wantMention(t, c.AwaitCondition(v1alpha1.ConditionStalled, metav1.ConditionTrue, "EtcdFails").Message, text)
+	wantEvent(s, c, text)
+}

@@ -22,6 +22,15 @@ type source struct {
 	// peerSecret and serverSecret turn on TLS. Their keys are those of the coreos operator.
 	peerSecret, serverSecret string
 	owners                   []metav1.OwnerReference
+	// hermit makes it one member, which can resolve no name but its own.
+	hermit bool
+}
+
+func (e source) members() []string {
+	if e.hermit {
+		return []string{e.name + "-aaaaaaaaaa"}
+	}
+	return []string{e.name + "-aaaaaaaaaa", e.name + "-bbbbbbbbbb", e.name + "-cccccccccc"}
 }
 
 func (e source) start(s *story.Story) {
@@ -37,7 +46,7 @@ func (e source) start(s *story.Story) {
 	}}))
 	s.Must(s.Rig.Client.Create(s.Context(), &corev1.Service{ObjectMeta: meta(e.name + "-client"), Spec: corev1.ServiceSpec{Selector: labels, Ports: []corev1.ServicePort{client}}}))
 
-	members := []string{e.name + "-aaaaaaaaaa", e.name + "-bbbbbbbbbb", e.name + "-cccccccccc"}
+	members := e.members()
 	var initial []string
 	for _, member := range members {
 		initial = append(initial, member+"="+e.url(s, member, e.peerSecret, 2380))
@@ -45,6 +54,9 @@ func (e source) start(s *story.Story) {
 	for _, member := range members {
 		pod := &corev1.Pod{ObjectMeta: meta(member), Spec: e.pod(s, member, strings.Join(initial, ","))}
 		pod.Labels = map[string]string{"app": "etcd", "etcd_cluster": e.name, "etcd_node": member}
+		if e.hermit {
+			pod.Spec.DNSPolicy, pod.Spec.DNSConfig = corev1.DNSNone, &corev1.PodDNSConfig{Nameservers: []string{"127.0.0.1"}}
+		}
 		s.Must(s.Rig.Client.Create(s.Context(), pod))
 	}
 	s.Await("the source's pods to run", func(ctx context.Context) error {

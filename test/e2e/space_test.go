@@ -8,7 +8,6 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
-	"strings"
 	"syscall"
 	"testing"
 	"time"
@@ -36,7 +35,7 @@ func TestHistoryFillsTheQuota(t *testing.T) {
 	c.AwaitBackedUp()
 	c.Watch()
 
-	fillQuota(s, c, 1)
+	c.FillQuota(1)
 
 	c.AwaitEvent("Disarming")
 	c.Verify()
@@ -50,7 +49,7 @@ func TestHistoryFillsTheQuota(t *testing.T) {
 	t.Log("with no room for a second copy it is not tried, and the status says why")
 	c.StopClients()
 	setPaused(c, true)
-	fillQuota(s, c, 1)
+	c.FillQuota(1)
 	cramped := c.Followers()[0].Name
 	s.Must(c.Volume(cramped).Edit(func(root string) error { return fillVolume(root, 4<<20) }))
 	setPaused(c, false)
@@ -63,39 +62,28 @@ func TestHistoryFillsTheQuota(t *testing.T) {
 	c.WantRoster(before)
 }
 
-func TestHistoryIsCompactedUnlessAClientDoes(t *testing.T) {
+func TestHistoryIsCompactedUnlessAClientOrEtcdDoes(t *testing.T) {
 	s := anywhere(t)
-	c := s.Serving("demo", spec{Replicas: 1, Maintenance: v1alpha1.Maintenance{History: &metav1.Duration{Duration: 10 * time.Second}}})
-	etcd := c.Client()
-	readable := func(revision int64) rig.Check {
+	brief := v1alpha1.Maintenance{History: &metav1.Duration{Duration: 10 * time.Second}}
+	set := s.Serving("set", spec{Replicas: 1, Maintenance: brief, Options: map[string]v1alpha1.OptionValue{"auto-compaction-retention": "1h"}})
+	c := s.Serving("demo", spec{Replicas: 1, Maintenance: brief})
+	readable := func(c *story.Cluster, revision int64) rig.Check {
+		etcd := c.Client()
 		return func(ctx context.Context) error {
 			_, err := etcd.Get(ctx, "probe", clientv3.WithRev(revision))
 			return err
 		}
 	}
-	early := everything(s, c).Header.Revision
-	s.Hold("recent history is kept", 7*time.Second, readable(early))
-	s.Await("old history to be compacted", func(ctx context.Context) error { return wantError(readable(early)(ctx), rpctypes.ErrCompacted) })
+	early := readable(c, everything(s, c).Header.Revision)
+	s.Hold("recent history is kept", 7*time.Second, early)
+	s.Await("old history to be compacted", func(ctx context.Context) error { return wantError(early(ctx), rpctypes.ErrCompacted) })
 
 	own := everything(s, c).Header.Revision
-	_, err := etcd.Compact(s.Context(), own)
+	_, err := c.Client().Compact(s.Context(), own)
 	s.Must(err)
 
-	s.Hold("the client's compaction is the last", 18*time.Second, readable(own))
-}
-
-// fillQuota writes to so many keys in turn until etcd refuses. Larger values would leave a tenth of the pages free.
-func fillQuota(s *story.Story, c *story.Cluster, keys int) {
-	s.Helper()
-	etcd, value, n := c.Client(), strings.Repeat("x", 128<<10), 0
-	s.Await("the quota to be reached", func(ctx context.Context) error {
-		for ; ctx.Err() == nil; n++ {
-			if _, err := etcd.Put(ctx, fmt.Sprint("ballast/", n%keys), value); errors.Is(err, rpctypes.ErrNoSpace) {
-				return nil
-			}
-		}
-		return ctx.Err()
-	})
+	s.Hold("the client's compaction is the last", 18*time.Second, readable(c, own))
+	s.Must(readable(set, 1)(s.Context())) // the user's own setting keeps all of it for an hour
 }
 
 func fillVolume(root string, leave int64) error {

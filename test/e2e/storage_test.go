@@ -20,7 +20,7 @@ func TestAFullClusterGrowsInPlace(t *testing.T) {
 	s := parallel(t)
 	c := s.Serving("demo", spec{Storage: v1alpha1.Storage{Size: new(resource.MustParse("512Mi"))}})
 	before := c.Roster()
-	fillQuota(s, c, 10_000)
+	c.FillQuota(10_000)
 	wantMention(t, c.AwaitCondition(v1alpha1.ConditionStalled, metav1.ConditionTrue, "DataTooLarge").Message, "storage.size")
 	pods := c.Pods()
 
