@@ -18,6 +18,15 @@ func TestFromOneToNineAndBack(t *testing.T) {
 	c := s.Serving("demo", spec{Replicas: 1})
 
 	kubectl(s, "scale", "qec", "demo", "--replicas=9")
+	for n := 2; n <= 9; n++ { // they join one at a time, and each has its own deadline
+		s.Await(fmt.Sprint(n, " voters"), func(ctx context.Context) error {
+			roster, err := c.Try.Roster(ctx)
+			if err == nil && len(roster.Voters) < n {
+				return fmt.Errorf("there are %d", len(roster.Voters))
+			}
+			return err
+		})
+	}
 	c.Verify()
 	nine := namesOf(c)
 
