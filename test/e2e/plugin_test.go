@@ -111,11 +111,11 @@ func TestThePluginReplacesRestartsRotatesAndChecks(t *testing.T) {
 	s.Await("the watch to show "+old, screen.shows(old))
 
 	plugin(s, "replace demo --yes "+old)
-	for _, name := range namesOf(c) {
-		s.Await("the watch to show "+name, screen.shows(name))
-	}
 	if slices.Contains(namesOf(c), old) {
 		t.Errorf("%s is still a member", old)
+	}
+	for _, name := range namesOf(c) {
+		s.Await("the watch to show "+name, screen.shows(name))
 	}
 	pods := c.Pods()
 	wantMention(t, plugin(s, "restart demo"), "3 of 3 voters serve")
