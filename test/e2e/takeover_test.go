@@ -62,10 +62,7 @@ func TestTheOldOperatorsPodsMoveBehindTheSameService(t *testing.T) {
 func TestTheGuideMovesAnOldClusterBySnapshot(t *testing.T) {
 	s := parallel(t)
 	store := servers.StartS3(t, s.Rig.Lab)
-	s.CreateSecret("aws", map[string]string{
-		"credentials": fmt.Sprintf("[default]\naws_access_key_id = %s\naws_secret_access_key = %s\n", store.Credentials["AWS_ACCESS_KEY_ID"], store.Credentials["AWS_SECRET_ACCESS_KEY"]),
-		"config":      "[default]\nregion = us-east-2\n",
-	})
+	s.CreateSecret("aws", oldAWSSecret(store))
 	s3 := func(key string) string {
 		return fmt.Sprintf("s3: {path: %s/%s, awsSecret: aws, endpoint: %q, forcePathStyle: true}", servers.Bucket, key, store.Endpoint)
 	}
@@ -173,6 +170,14 @@ func leftByTheOldOperator(s *story.Story, e source, fields string) (release func
 	e.owners = []metav1.OwnerReference{*metav1.NewControllerRef(&old, v1beta2.ClusterKind)}
 	e.start(s)
 	return func() { kubectl(s, "annotate", "etcd", e.name, scope+"-") }
+}
+
+// oldAWSSecret has a store's credentials as the coreos operator read them.
+func oldAWSSecret(store *servers.Store) map[string]string {
+	return map[string]string{
+		"credentials": fmt.Sprintf("[default]\naws_access_key_id = %s\naws_secret_access_key = %s\n", store.Credentials["AWS_ACCESS_KEY_ID"], store.Credentials["AWS_SECRET_ACCESS_KEY"]),
+		"config":      "[default]\nregion = us-east-2\n",
+	}
 }
 
 func applyOldKind(s *story.Story, kind, name, metadata, spec string) {
