@@ -4,6 +4,7 @@ package servers
 
 import (
 	"context"
+	"errors"
 	"net"
 	"os"
 	"os/exec"
@@ -113,11 +114,16 @@ func Await(tb testing.TB, what string, check func() error) {
 }
 
 // freeAddress finds its port on the host. A lab's own network has hardly any in use.
+// The port is left with a closed connection, so for a minute the kernel gives it only to one who asks for it by number.
 func freeAddress(tb testing.TB, network Network) string {
 	tb.Helper()
 	listener, err := net.Listen("tcp", "127.0.0.1:0")
 	must(tb, err)
-	must(tb, listener.Close())
+	client, err := net.Dial("tcp", listener.Addr().String())
+	must(tb, err)
+	server, err := listener.Accept()
+	must(tb, err)
+	must(tb, errors.Join(server.Close(), client.Close(), listener.Close()))
 	_, port, err := net.SplitHostPort(listener.Addr().String())
 	must(tb, err)
 	return net.JoinHostPort(network.Address(), port)
