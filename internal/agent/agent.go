@@ -49,6 +49,8 @@ type Agent struct {
 	etcd *localEtcd
 	// wake tells the supervisor that an order has come.
 	wake chan struct{}
+	// served tells a waiting probe that etcd has passed a check.
+	served chan struct{}
 	// salvaging is held while the scratch space is in use.
 	salvaging sync.Mutex
 
@@ -89,7 +91,7 @@ type Agent struct {
 func Run(ctx context.Context, config Config, log *slog.Logger) error {
 	a := &Agent{
 		Config: config, log: log, etcd: newLocalEtcd(config),
-		wake: make(chan struct{}, 1), disk: cluster.Disk{State: cluster.DiskUnknown},
+		wake: make(chan struct{}, 1), served: make(chan struct{}), disk: cluster.Disk{State: cluster.DiskUnknown},
 	}
 	// The servers outlive ctx, since etcd serves on for a moment after the pod is told to stop.
 	serving, stopServing := context.WithCancel(context.WithoutCancel(ctx))
@@ -230,9 +232,11 @@ func (a *Agent) halted() bool {
 	return time.Now().Before(a.haltedUntil)
 }
 
-func (a *Agent) nudge() {
+func (a *Agent) nudge() { signal(a.wake) }
+
+func signal(to chan<- struct{}) {
 	select {
-	case a.wake <- struct{}{}:
+	case to <- struct{}{}:
 	default:
 	}
 }

@@ -10,18 +10,6 @@ import (
 	"github.com/quorate-io/quorate/internal/wire"
 )
 
-// serveProbes answers the kubelet. Liveness is the agent's alone: no state of etcd is mended by killing it.
-func (a *Agent) serveProbes(ctx context.Context) error {
-	mux := http.NewServeMux()
-	mux.HandleFunc("GET "+wire.PathLive, func(http.ResponseWriter, *http.Request) {})
-	mux.HandleFunc("GET "+wire.PathReady, func(w http.ResponseWriter, _ *http.Request) {
-		if !a.ready() {
-			http.Error(w, "not a voter that serves", http.StatusServiceUnavailable)
-		}
-	})
-	return mtls.Serve(ctx, wire.ProbePort, mux, nil, a.log)
-}
-
 func (a *Agent) serveOperator(ctx context.Context) error {
 	return mtls.Serve(ctx, wire.AgentPort, a.operatorRoutes(), mtls.Dir(a.TLSDir).Server(), a.log)
 }

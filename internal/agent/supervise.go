@@ -178,8 +178,14 @@ func (a *Agent) check(ctx context.Context) time.Duration {
 	if len(a.etcd.peers(ctx, status)) == 0 {
 		return a.impatience()
 	}
-	a.update(func() { a.servedAt = time.Now() })
+	a.passed()
 	return checkInterval
+}
+
+// passed notes that etcd is a voter with quorum.
+func (a *Agent) passed() {
+	a.update(func() { a.servedAt = time.Now() })
+	signal(a.served)
 }
 
 // impatience polls fast while etcd is expected to serve at any moment, and slowly through a long wait.

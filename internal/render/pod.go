@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"path"
 	"slices"
+	"time"
 
 	appsv1 "k8s.io/api/apps/v1"
 	corev1 "k8s.io/api/core/v1"
@@ -141,7 +142,7 @@ func (c Cluster) etcdContainer(member string) corev1.Container {
 func probe(path string, period, failures int32) *corev1.Probe {
 	return &corev1.Probe{
 		ProbeHandler:  corev1.ProbeHandler{HTTPGet: &corev1.HTTPGetAction{Path: path, Port: intstr.FromInt32(wire.ProbePort)}},
-		PeriodSeconds: period, FailureThreshold: failures, TimeoutSeconds: 5,
+		PeriodSeconds: period, FailureThreshold: failures, TimeoutSeconds: int32(wire.ProbeTimeout / time.Second),
 	}
 }
 

@@ -3,7 +3,10 @@
 // so nothing here may change its meaning.
 package wire
 
-import "regexp"
+import (
+	"regexp"
+	"time"
+)
 
 // The agent's ports.
 const (
@@ -12,6 +15,9 @@ const (
 	// ProbePort takes the kubelet's probes, in plain HTTP.
 	ProbePort = 2391
 )
+
+// ProbeTimeout is how long the kubelet waits for the answer to a probe.
+const ProbeTimeout = 5 * time.Second
 
 // The agent's routes. Each on AgentPort starts with /v1/members/NAME, so that a request
 // sent to an address that has passed to another member finds nothing.
