@@ -21,6 +21,7 @@ import (
 
 	"github.com/quorate-io/quorate/api/v1alpha1"
 	"github.com/quorate-io/quorate/internal/cluster"
+	"github.com/quorate-io/quorate/test/rig"
 	"github.com/quorate-io/quorate/test/rig/story"
 )
 
@@ -70,8 +71,7 @@ func TestMembersWithMuchDataOutvoteOneInTurns(t *testing.T) {
 	c.AddBallast(70)
 	c.Write()
 	follower := c.Followers()[0]
-	earlier, err := s.Rig.Actions(s.Context(), s.Namespace)
-	s.Must(err)
+	flipped := time.Now()
 
 	flipPrecious(s, c, follower.Name)
 	signalEtcd(s, c, []v1alpha1.MemberStatus{follower}, syscall.SIGKILL)
@@ -85,7 +85,7 @@ func TestMembersWithMuchDataOutvoteOneInTurns(t *testing.T) {
 	actions, err := s.Rig.Actions(s.Context(), s.Namespace)
 	s.Must(err)
 	turns := 0
-	for _, a := range actions[len(earlier):] {
+	for _, a := range slices.DeleteFunc(actions, func(a rig.Action) bool { return a.Time.Before(flipped) }) {
 		if a.Action == "Hash" {
 			turns++
 		}

@@ -5,14 +5,16 @@ import (
 	"encoding/json"
 	"fmt"
 	"strings"
+	"time"
 )
 
 // Action is a line that the operator has logged for something that it did.
 type Action struct {
-	Action    string `json:"action"`
-	Reason    string `json:"reason"`
-	Message   string `json:"msg"`
-	Namespace string `json:"namespace"`
+	Time      time.Time `json:"time"`
+	Action    string    `json:"action"`
+	Reason    string    `json:"reason"`
+	Message   string    `json:"msg"`
+	Namespace string    `json:"namespace"`
 }
 
 // Actions reads those of a namespace from the leading operator's log, oldest first. Every line that names the namespace must be JSON.
