@@ -55,8 +55,8 @@ var successorRules = []func(*situation) verdict{
 	learn, dismantle, revive, found, giveWay, awaitQuorum, discard, rejoin, follow, enlist, requeue, join, shrink, roll, release, watch,
 }
 
-// scoutRules start the pods of a migration's preflight.
-var scoutRules = []func(*situation) verdict{revive, discard, enlist, survey, release}
+// surveyRules start the pods of a migration's preflight.
+var surveyRules = []func(*situation) verdict{revive, discard, enlist, survey, release}
 
 // guestRules take the place of the rest while our members share a cluster with a source's. Changes of the spec wait.
 var guestRules = []func(*situation) verdict{
@@ -113,7 +113,7 @@ func Next(o cluster.Observation, timers Timers) Decision {
 		d.Step, d.Outlook, d.Reason = nil, Resting, "Paused"
 		d.Message = "spec.paused is set, so nothing is done. Held back: " + v.message
 	case o.Record != nil:
-		d.Routines = s.errands
+		d.Routines = s.routines
 		for _, routine := range routines {
 			if r := routine(s); r.step != nil && !s.record.Migrating() {
 				d.Routines = append(d.Routines, Routine{r.step, r.reason, r.message})

@@ -32,7 +32,7 @@ func (s *situation) preflight() verdict {
 		}), "Checking", fmt.Sprintf("the source is cluster %s on etcd %s, and our members are to run %s", s.Source.ClusterID, oldest, version))
 	}
 	if peering != cluster.OwnPeers {
-		if v := s.decide(scoutRules); v.outlook != Settled {
+		if v := s.decide(surveyRules); v.outlook != Settled {
 			return v
 		}
 	}
@@ -166,8 +166,8 @@ func (s *situation) guestVersion() cluster.Version {
 
 // survey has each pod that is up try the source's peer ports, with the certificate that its etcd will show.
 func survey(s *situation) verdict {
-	scouts := s.members.where(func(m *member) bool { return m.grantable() && s.current(m) })
-	if len(scouts) == 0 {
+	surveyors := s.members.where(func(m *member) bool { return m.grantable() && s.current(m) })
+	if len(surveyors) == 0 {
 		return s.troubleOf(s.members).or(wait("Checking", "waiting for a pod from which to try the source's peer ports"))
 	}
 	urls, patience := s.sourceURLs(), settleTime/2
@@ -175,10 +175,10 @@ func survey(s *situation) verdict {
 		patience = dnsMemory
 	}
 	var pending verdict
-	for _, m := range scouts {
+	for _, m := range surveyors {
 		switch last := m.Report.Survey; {
 		case last == nil || last.Of != urls || last.Done && len(last.Failures) > 0 && last.Age >= surveyInterval:
-			s.errands = append(s.errands, Routine{Survey{Member: m.Name, URLs: urls}, "Checking", m.Name + " tries the source's peer ports"})
+			s.routines = append(s.routines, Routine{Survey{Member: m.Name, URLs: urls}, "Checking", m.Name + " tries the source's peer ports"})
 		case last.Done && len(last.Failures) == 0:
 			continue
 		}

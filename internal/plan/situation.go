@@ -23,8 +23,8 @@ type situation struct {
 	// next is the epoch in the making, if there is one. Its prior is this one.
 	next, prior *situation
 
-	// errands are the routines that rules have asked for.
-	errands []Routine
+	// routines are those that rules have asked for.
+	routines []Routine
 
 	timers  clocks
 	history history
