@@ -23,7 +23,12 @@ func main() {
 	if build, ok := debug.ReadBuildInfo(); ok && version == "" {
 		version = build.Main.Version // as go install leaves it
 	}
-	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
+	// However it is ended, connect must get to remove the key that it has written.
+	endings := []os.Signal{os.Interrupt, syscall.SIGTERM}
+	if !signal.Ignored(syscall.SIGHUP) { // as under nohup
+		endings = append(endings, syscall.SIGHUP)
+	}
+	ctx, stop := signal.NotifyContext(context.Background(), endings...)
 	err := plugin.Run(ctx, version, os.Args[1:], genericiooptions.IOStreams{In: os.Stdin, Out: os.Stdout, ErrOut: os.Stderr})
 	stop()
 	if exit, ok := errors.AsType[*exec.ExitError](err); ok {

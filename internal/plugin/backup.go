@@ -39,7 +39,7 @@ func noStore(cluster *v1alpha1.EtcdCluster) error {
 func (s *session) backups() *cobra.Command {
 	return s.printing(s.onCluster("backups CLUSTER", "Show what can be restored, and the snapshots that were asked for",
 		func(ctx context.Context, cluster *v1alpha1.EtcdCluster, _ []string) error {
-			backups, err := s.backupsOf(ctx, cluster)
+			backups, err := s.backupsOf(ctx, cluster.Name)
 			if err != nil {
 				return err
 			} else if s.output != "" {
@@ -67,10 +67,10 @@ func (s *session) backups() *cobra.Command {
 }
 
 // backupsOf returns a cluster's, oldest first.
-func (s *session) backupsOf(ctx context.Context, cluster *v1alpha1.EtcdCluster) (*v1alpha1.EtcdBackupList, error) {
+func (s *session) backupsOf(ctx context.Context, cluster string) (*v1alpha1.EtcdBackupList, error) {
 	var backups v1alpha1.EtcdBackupList
-	err := s.client.List(ctx, &backups, client.InNamespace(cluster.Namespace))
-	backups.Items = slices.DeleteFunc(backups.Items, func(b v1alpha1.EtcdBackup) bool { return string(b.Spec.Cluster) != cluster.Name })
+	err := s.client.List(ctx, &backups, client.InNamespace(s.namespace))
+	backups.Items = slices.DeleteFunc(backups.Items, func(b v1alpha1.EtcdBackup) bool { return string(b.Spec.Cluster) != cluster })
 	slices.SortStableFunc(backups.Items, func(a, b v1alpha1.EtcdBackup) int { return a.CreationTimestamp.Compare(b.CreationTimestamp.Time) })
 	return &backups, err
 }

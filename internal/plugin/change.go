@@ -19,9 +19,12 @@ const annotationRestarted = "kubectl.kubernetes.io/restartedAt"
 func (s *session) replace() *cobra.Command {
 	return s.asking(s.onCluster("replace CLUSTER MEMBER", "Have a new member take over from one",
 		func(ctx context.Context, cluster *v1alpha1.EtcdCluster, args []string) error {
+			s.crossCheck(ctx, cluster)
 			member, members := args[0], memberNames(cluster)
 			if !slices.Contains(members, member) {
 				return unknown("member", member, " of "+cluster.Name, members)
+			} else if cluster.Spec.Hibernate {
+				return errors.New("a member is replaced through quorum, and " + cluster.Name + " hibernates; unset spec.hibernate first")
 			} else if available := conditionOf(cluster, v1alpha1.ConditionAvailable); !holds(available) {
 				return errors.New("a member is replaced through quorum, and " + cluster.Name + " does not serve: " + available.Message + "; the nearest is: recover")
 			}
@@ -38,6 +41,9 @@ func (s *session) replace() *cobra.Command {
 func (s *session) restart() *cobra.Command {
 	return s.writing(s.onCluster("restart CLUSTER", "Restart the members one at a time, the leader last",
 		func(ctx context.Context, cluster *v1alpha1.EtcdCluster, _ []string) error {
+			if cluster.Spec.Storage.Ephemeral || cluster.Spec.Replicas < 3 {
+				s.say("A restart would cost " + cluster.Name + " its quorum or a copy of its data. So each member hands over to a new one, and its volume is then deleted.")
+			}
 			return s.edit(ctx, cluster, func(spec *v1alpha1.EtcdClusterSpec) {
 				pod := metav1.ObjectMeta{Annotations: spec.PodTemplate.Metadata.Annotations}
 				metav1.SetMetaDataAnnotation(&pod, annotationRestarted, utc(time.Now().Truncate(time.Second)))

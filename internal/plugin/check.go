@@ -17,7 +17,9 @@ func (s *session) check() *cobra.Command {
 	migration, version := v1alpha1.Migration{CheckOnly: true}, ""
 	c := s.rehearsing(s.command("check [CLUSTER]", "Run the preflight for taking over a running etcd, under the name that the new cluster is to have",
 		func(ctx context.Context, args []string) (err error) {
-			if err := s.vacant(ctx, strings.Join(args, "")); err != nil {
+			if err := s.amongAll(ctx, "Namespace", s.namespace); err != nil {
+				return err
+			} else if err := s.vacant(ctx, strings.Join(args, "")); err != nil {
 				return err
 			}
 			// One pod is enough to try the network from, and needs no volume.

@@ -1,6 +1,7 @@
 package plugin
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -9,9 +10,11 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/spf13/cobra"
 	corev1 "k8s.io/api/core/v1"
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/quorate-io/quorate/api/v1alpha1"
@@ -25,9 +28,8 @@ func (s *session) connect() *cobra.Command {
 	var secret string
 	c := s.onCluster("connect CLUSTER [-- COMMAND...]", "Forward a local port to a cluster, and print etcdctl's variables or run a command with them",
 		func(ctx context.Context, c *v1alpha1.EtcdCluster, command []string) error {
-			i := slices.IndexFunc(c.Status.Members, func(m v1alpha1.MemberStatus) bool {
-				return m.Health == "Healthy" && (m.Role == "Leader" || m.Role == "Voter")
-			})
+			s.crossCheck(ctx, c)
+			i := slices.IndexFunc(c.Status.Members, serves)
 			if i < 0 {
 				return errors.New("no member of " + c.Name + " serves: " + activity(c)[1])
 			}
@@ -52,9 +54,7 @@ func (s *session) connect() *cobra.Command {
 			}
 			variables = append(variables, fmt.Sprint("ETCDCTL_ENDPOINTS=", scheme, "localhost:", tunnel.Port))
 			if len(command) > 0 {
-				child := exec.CommandContext(ctx, command[0], command[1:]...)
-				child.Env, child.Stdin, child.Stdout, child.Stderr = append(os.Environ(), variables...), s.In, s.Out, s.ErrOut
-				return child.Run()
+				return s.execute(ctx, command, variables)
 			}
 			for _, v := range variables {
 				name, value, _ := strings.Cut(v, "=")
@@ -68,9 +68,17 @@ func (s *session) connect() *cobra.Command {
 			}
 			return nil
 		})
-	c.Flags().Uint16Var(&port, "port", 0, "the local port; by default any that is free")
+	c.Flags().Uint16Var(&port, "port", 0, "a local port up to 65535; by default any that is free")
 	c.Flags().StringVar(&secret, "secret", "", "the Secret to connect with, such as an EtcdUser's; by default CLUSTER-client-tls")
 	return c
+}
+
+// execute runs the user's command. When ctx ends the command is interrupted, and has a moment to clean up.
+func (s *session) execute(ctx context.Context, command, variables []string) error {
+	child := exec.CommandContext(ctx, command[0], command[1:]...)
+	child.Env, child.Stdin, child.Stdout, child.Stderr = append(os.Environ(), variables...), s.In, s.Out, s.ErrOut
+	child.Cancel, child.WaitDelay = func() error { return child.Process.Signal(os.Interrupt) }, 5*time.Second
+	return child.Run()
 }
 
 // credentials writes a Secret's files into dir, and returns the variables that name them.
@@ -81,7 +89,9 @@ func (s *session) credentials(ctx context.Context, c *v1alpha1.EtcdCluster, name
 		name = render.ClientTLSName(c.Name)
 	}
 	var secret corev1.Secret
-	if err := s.client.Get(ctx, client.ObjectKey{Namespace: c.Namespace, Name: name}, &secret); err != nil {
+	if err := s.client.Get(ctx, client.ObjectKey{Namespace: c.Namespace, Name: name}, &secret); apierrors.IsNotFound(err) {
+		return nil, cmp.Or(s.amongAll(ctx, "Secret", name, client.InNamespace(c.Namespace)), err)
+	} else if err != nil {
 		return nil, err
 	}
 	for _, file := range [][2]string{{"ETCDCTL_CACERT", "ca.crt"}, {"ETCDCTL_CERT", corev1.TLSCertKey}, {"ETCDCTL_KEY", corev1.TLSPrivateKeyKey}} {

@@ -17,7 +17,7 @@ func noSuchCommand(root *cobra.Command, args []string) error {
 	if len(args) == 0 {
 		return root.Help()
 	}
-	var names []string
+	names := []string{"--version"}
 	for _, c := range root.Commands() {
 		if c.IsAvailableCommand() {
 			names = append(names, c.Name())
@@ -27,6 +27,9 @@ func noSuchCommand(root *cobra.Command, args []string) error {
 }
 
 func wrongFlag(c *cobra.Command, err error) error {
+	if words := c.Flags().Args(); !c.HasParent() && len(words) > 0 {
+		return noSuchCommand(c, words) // the flag may well be right for the command that is meant
+	}
 	if invalid, ok := errors.AsType[*pflag.InvalidValueError](err); ok {
 		switch flag := invalid.GetFlag(); {
 		case flag.Value.Type() == "bool":
@@ -46,7 +49,7 @@ func wrongFlag(c *cobra.Command, err error) error {
 	var names []string
 	c.Flags().VisitAll(func(f *pflag.Flag) {
 		// Of kubectl's own there are so many that one is always near.
-		if name := "--" + f.Name; c.LocalFlags().Lookup(f.Name) != nil || 3*distance(given, name) < len(given) {
+		if name := "--" + f.Name; c.LocalFlags().Lookup(f.Name) != nil || 3*levenshtein.ComputeDistance(given, name) < len(given) {
 			names = append(names, name)
 		}
 	})
@@ -64,7 +67,7 @@ func unknown(kind, name, where string, choices []string) error {
 
 // distance prefers a choice that the name is a part of.
 func distance(name, choice string) int {
-	if strings.Contains(choice, strings.TrimLeft(name, "-")) {
+	if part := strings.TrimLeft(name, "-"); len(part) > 1 && strings.Contains(choice, part) {
 		return levenshtein.ComputeDistance(name, choice) - 1000
 	}
 	return levenshtein.ComputeDistance(name, choice)
@@ -86,6 +89,9 @@ func parseTime(text string, now time.Time) (time.Time, error) {
 		}
 	}
 	example := now.Truncate(time.Second)
+	if midnight, err := time.ParseInLocation(time.DateOnly, stamp, now.Location()); err == nil {
+		example = midnight
+	}
 	for _, layout := range []string{"15:04:05", "15:04"} {
 		if clock, err := time.Parse(layout, stamp); err == nil {
 			example = time.Date(now.Year(), now.Month(), now.Day(), clock.Hour(), clock.Minute(), clock.Second(), 0, now.Location())

@@ -2,6 +2,7 @@
 package plugin
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -51,6 +52,8 @@ func Run(ctx context.Context, version string, args []string, streams genericioop
 		SilenceUsage: true, SilenceErrors: true, Args: cobra.ArbitraryArgs, RunE: noSuchCommand,
 	}
 	s.flags.AddFlags(root.PersistentFlags())
+	completeFlag(root, "namespace", s.namespaceNames)
+	completeFlag(root, "context", s.contextNames)
 	root.SetFlagErrorFunc(wrongFlag)
 	root.AddCommand(s.status(), s.backup(), s.backups(), s.restore(), s.recover(), s.replace(), s.restart(), s.rotateCA(), s.check(), s.connect(), s.report())
 	root.SetArgs(args)
@@ -107,8 +110,14 @@ func (s *session) onCluster(use, short string, run func(context.Context, *v1alph
 
 func (s *session) open() (err error) {
 	loader := s.flags.ToRawKubeConfigLoader()
-	if known, err := loader.RawConfig(); err == nil && *s.flags.Context != "" && known.Contexts[*s.flags.Context] == nil {
-		return unknown("context", *s.flags.Context, "", slices.Sorted(maps.Keys(known.Contexts)))
+	if known, err := loader.RawConfig(); err == nil {
+		if err := cmp.Or(
+			inKubeconfig("context", *s.flags.Context, maps.Keys(known.Contexts)),
+			inKubeconfig("cluster", *s.flags.ClusterName, maps.Keys(known.Clusters)),
+			inKubeconfig("user", *s.flags.AuthInfoName, maps.Keys(known.AuthInfos)),
+		); err != nil {
+			return err
+		}
 	}
 	if s.config, err = s.flags.ToRESTConfig(); err != nil {
 		return err
@@ -146,47 +155,4 @@ func (s *session) cluster(ctx context.Context, name string) (*v1alpha1.EtcdClust
 		near = near[i : i+1]
 	}
 	return nil, unknown("cluster", name, " in the namespace "+s.namespace, near)
-}
-
-// checkNamespace has no complaint if the user may not list them.
-func (s *session) checkNamespace(ctx context.Context) error {
-	var namespaces corev1.NamespaceList
-	_ = s.client.List(ctx, &namespaces)
-	var names []string
-	for _, n := range namespaces.Items {
-		names = append(names, n.Name)
-	}
-	if len(names) == 0 || slices.Contains(names, s.namespace) {
-		return nil
-	}
-	return unknown("namespace", s.namespace, "", names)
-}
-
-func (s *session) clusterNames(ctx context.Context) (names []string) {
-	var clusters v1alpha1.EtcdClusterList
-	_ = s.client.List(ctx, &clusters, client.InNamespace(s.namespace)) // they are only a help
-	for _, c := range clusters.Items {
-		names = append(names, c.Name)
-	}
-	return names
-}
-
-func (s *session) complete(c *cobra.Command, args []string, _ string) (names []string, _ cobra.ShellCompDirective) {
-	switch {
-	case s.open() != nil:
-	case len(args) == 0:
-		names = s.clusterNames(c.Context())
-	case len(args) == 1 && strings.Contains(c.Use, "MEMBER"):
-		if cluster, err := s.cluster(c.Context(), args[0]); err == nil {
-			names = memberNames(cluster)
-		}
-	}
-	return names, cobra.ShellCompDirectiveNoFileComp
-}
-
-func memberNames(cluster *v1alpha1.EtcdCluster) (names []string) {
-	for _, m := range cluster.Status.Members {
-		names = append(names, m.Name)
-	}
-	return names
 }

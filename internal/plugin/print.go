@@ -2,12 +2,14 @@ package plugin
 
 import (
 	"cmp"
+	"context"
 	"fmt"
 	"strings"
 
 	"github.com/spf13/cobra"
 	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/cli-runtime/pkg/printers"
+	"sigs.k8s.io/yaml"
 )
 
 var formats = []string{"json", "yaml"}
@@ -15,7 +17,7 @@ var formats = []string{"json", "yaml"}
 // printing gives a command -o.
 func (s *session) printing(c *cobra.Command) *cobra.Command {
 	c.Flags().StringVarP(&s.output, "output", "o", "", "print the resource as json or yaml")
-	_ = c.RegisterFlagCompletionFunc("output", cobra.FixedCompletions(formats, cobra.ShellCompDirectiveNoFileComp)) // the flag is there
+	completeFlag(c, "output", func(context.Context, []string) []string { return formats })
 	return c
 }
 
@@ -25,6 +27,17 @@ func (s *session) print(object runtime.Object) error {
 		printer = &printers.JSONPrinter{}
 	}
 	return printers.NewTypeSetter(s.client.Scheme()).ToPrinter(&printers.OmitManagedFieldsPrinter{Delegate: printer}).PrintObj(object, s.Out)
+}
+
+// printPatch takes JSON.
+func (s *session) printPatch(patch []byte) (err error) {
+	if patch = append(patch, '\n'); s.output != "json" {
+		if patch, err = yaml.JSONToYAML(patch); err != nil {
+			return err
+		}
+	}
+	_, err = s.Out.Write(patch)
+	return err
 }
 
 func (s *session) say(line string) { _, _ = fmt.Fprintln(s.ErrOut, line) }

@@ -30,6 +30,7 @@ type logLine struct {
 	Failure string `json:"failure,omitempty"`
 	Error   string `json:"error,omitempty"`
 	Err     string `json:"err,omitempty"`
+	Version string `json:"version,omitempty"`
 	Took    string `json:"took,omitempty"`
 
 	Namespace string `json:"namespace,omitempty"`

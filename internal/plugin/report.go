@@ -74,7 +74,7 @@ func (b *bundle) gather(ctx context.Context, operatorNamespace string) {
 	} {
 		b.addObject(file, list, b.client.List(ctx, list, here, own))
 	}
-	backups, err := b.backupsOf(ctx, b.subject)
+	backups, err := b.backupsOf(ctx, name)
 	b.addObject("backups.yaml", backups, err)
 	var restores v1alpha1.EtcdRestoreList
 	err = b.client.List(ctx, &restores, here)
@@ -83,8 +83,13 @@ func (b *bundle) gather(ctx context.Context, operatorNamespace string) {
 	b.capture("events.txt", func() error { return b.events(ctx) })
 
 	var operators corev1.PodList
-	b.miss("the operator's pods", b.client.List(ctx, &operators, client.InNamespace(operatorNamespace), client.MatchingLabels{"app.kubernetes.io/name": "quorate"}))
+	err = b.client.List(ctx, &operators, client.InNamespace(operatorNamespace), client.MatchingLabels{"app.kubernetes.io/name": "quorate"})
+	if err == nil && len(operators.Items) == 0 {
+		err = fmt.Errorf("there are none in %s; pass --operator-namespace", operatorNamespace)
+	}
+	b.miss("the operator's pods", err)
 	for _, pod := range operators.Items {
+		b.addObject("pods/"+pod.Name+".yaml", redactPod(&pod), nil)
 		b.addLogs(ctx, &pod, func(l logLine) bool {
 			// An error that names no cluster may be about anyone's.
 			return l.Namespace == "" && l.Err+l.Error == "" || l.Namespace == b.subject.Namespace && l.Name == name
@@ -97,8 +102,9 @@ func (b *bundle) gather(ctx context.Context, operatorNamespace string) {
 
 func (b *bundle) miss(what string, err error) {
 	if err != nil {
-		b.missing = append(b.missing, fmt.Errorf("%s: %w", what, err))
-		b.say("left out: " + what)
+		err = fmt.Errorf("%s: %w", what, err)
+		b.missing = append(b.missing, err)
+		b.say("left out " + err.Error())
 	}
 }
 

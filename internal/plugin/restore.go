@@ -53,6 +53,7 @@ func (s *session) restore() *cobra.Command {
 	c.Flags().Int64Var(&toRevision, "to-revision", 0, "a revision")
 	c.Flags().StringVar(&backup, "backup", "", "an EtcdBackup")
 	c.Flags().StringVar(&name, "name", "", "the name of the EtcdRestore; by default the cluster's and the time")
+	completeFlag(c, "backup", s.backupNames)
 	c.MarkFlagsOneRequired("to-time", "to-revision", "backup")
 	c.MarkFlagsMutuallyExclusive("to-time", "to-revision", "backup")
 	return c
@@ -63,7 +64,7 @@ func aftermath(cluster *v1alpha1.EtcdCluster) string {
 }
 
 func (s *session) aimAtBackup(ctx context.Context, cluster *v1alpha1.EtcdCluster, name string) (target string, err error) {
-	backups, err := s.backupsOf(ctx, cluster)
+	backups, err := s.backupsOf(ctx, cluster.Name)
 	if err != nil {
 		return "", err
 	}
@@ -118,6 +119,7 @@ func checkRevision(cluster *v1alpha1.EtcdCluster, revision, now int64) error {
 func (s *session) recover() *cobra.Command {
 	return s.asking(s.onCluster("recover CLUSTER", "Rebuild a cluster that has lost its quorum from the freshest copy",
 		func(ctx context.Context, cluster *v1alpha1.EtcdCluster, _ []string) error {
+			s.crossCheck(ctx, cluster)
 			offer := cluster.Status.Recovery
 			if offer == nil && holds(conditionOf(cluster, v1alpha1.ConditionAvailable)) {
 				return errors.New(cluster.Name + " has quorum, and needs no recovery; the nearest is: restore, or replace")

@@ -84,7 +84,7 @@ func (s *session) list(ctx context.Context, everywhere bool) error {
 		return err
 	}
 	if len(clusters.Items) == 0 && !everywhere {
-		if err := s.checkNamespace(ctx); err != nil {
+		if err := s.amongAll(ctx, "Namespace", s.namespace); err != nil {
 			return err
 		}
 	}
@@ -95,7 +95,9 @@ func (s *session) list(ctx context.Context, everywhere bool) error {
 		return nil
 	}
 	rows := [][]string{[]string{"NAMESPACE", "NAME", "SERVING", "VERSION", "BACKED-UP", "STATE", "MESSAGE"}[skip:]}
+	pods := s.readyPods(ctx, client.InNamespace(namespace), client.HasLabels{v1alpha1.LabelMember})
 	for _, c := range clusters.Items {
+		pods.correct(&c)
 		ready := conditionOf(&c, v1alpha1.ConditionReady)
 		rows = append(rows, []string{
 			c.Namespace, c.Name, fmt.Sprint(c.Status.ReadyReplicas, "/", c.Spec.Replicas), c.Status.Version,
@@ -119,6 +121,7 @@ func (s *session) describe(ctx context.Context, name string) error {
 	} else if s.output != "" {
 		return s.print(cluster)
 	}
+	s.crossCheck(ctx, cluster)
 	status := cluster.Status
 	facts := [][]string{{"Cluster:", fmt.Sprintf("%s/%s, ID %s, etcd %s", cluster.Namespace, name, cmp.Or(status.ClusterID, "none yet"), cmp.Or(status.Version, "not running"))}, activity(cluster)}
 	for _, c := range status.Conditions {
@@ -155,7 +158,7 @@ func (s *session) describe(ctx context.Context, name string) error {
 func activity(cluster *v1alpha1.EtcdCluster) []string {
 	ready := conditionOf(cluster, v1alpha1.ConditionReady)
 	switch {
-	case cluster.Status.ObservedGeneration != cluster.Generation:
+	case cluster.Status.ObservedGeneration != cluster.Generation && ready.Reason != reasonStale:
 		return []string{"Waiting:", "the operator has not seen this spec yet"}
 	case holds(ready):
 		return []string{"Ready:", ready.Message}

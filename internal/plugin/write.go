@@ -2,6 +2,7 @@ package plugin
 
 import (
 	"bufio"
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -81,11 +82,11 @@ func (s *session) create(ctx context.Context, object client.Object) (await bool,
 func (s *session) edit(ctx context.Context, cluster *v1alpha1.EtcdCluster, change func(*v1alpha1.EtcdClusterSpec), condition string, done func(metav1.Condition) bool) error {
 	patch := client.MergeFrom(cluster.DeepCopy())
 	if change(&cluster.Spec); s.dryRun {
-		if err := s.client.Patch(ctx, cluster, patch, client.DryRunAll); err != nil {
+		text, err := patch.Data(cluster)
+		if err := cmp.Or(err, s.client.Patch(ctx, cluster, patch, client.DryRunAll)); err != nil {
 			return err
 		}
-		cluster.Status = v1alpha1.EtcdClusterStatus{}
-		return s.print(cluster)
+		return s.printPatch(text)
 	}
 	if cluster.Spec.Paused || cluster.Spec.Hibernate {
 		s.say(cluster.Name + " is paused or hibernates, so this waits for that to end")

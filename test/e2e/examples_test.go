@@ -125,6 +125,7 @@ func TestTheMigrationExample(t *testing.T) {
 	old, c := s.Foreign("plain", nil), s.Cluster("demo")
 	before, writer := old.Roster(), old.Write()
 
+	plugin(s, "check --endpoints http://plain-client:2379")
 	applyExample(s, "migration.yaml")
 
 	c.AwaitCondition(v1alpha1.ConditionMigrated, metav1.ConditionFalse, "Joined")

@@ -38,7 +38,9 @@ func publish(t *testing.T, release module.Version, proxy string) {
 	t.Helper()
 	var archive bytes.Buffer
 	versions := filepath.Join(proxy, release.Path, "@v")
-	write := func(name string, contents []byte) error { return os.WriteFile(filepath.Join(versions, name), contents, 0o600) }
+	write := func(name string, contents []byte) error {
+		return os.WriteFile(filepath.Join(versions, name), contents, 0o600)
+	}
 	goMod := outputOf(t, nil, "git", "show", "HEAD:go.mod")
 	if err := errors.Join(
 		os.MkdirAll(versions, 0o700),

@@ -41,6 +41,7 @@ func TestThePluginBacksUpRestoresAndRecovers(t *testing.T) {
 	plugin(s, "connect demo -- etcdctl put "+key+" before")
 	wantMention(t, plugin(s, "backup demo --name good"), "s3://")
 	plugin(s, "connect demo -- etcdctl put "+key+" after")
+	wantMention(t, plugin(s, "backup demo --name later --no-wait"), "later is created")
 	wantMention(t, plugin(s, "backups demo"), "good")
 	if status := plugin(s, "status demo"); !regexp.MustCompile(`(?s)Restorable: +from revision.*Leader +Healthy .* 0 +[0-9.]+Mi +0%`).MatchString(status) {
 		t.Errorf("the status is:\n%s", status)
@@ -49,6 +50,8 @@ func TestThePluginBacksUpRestoresAndRecovers(t *testing.T) {
 	wantMention(t, plugin(s, "status demo -o json"), `"kind": "EtcdCluster"`)
 	wantMention(t, plugin(s, "status demo -o yaml"), "kind: EtcdCluster")
 	wantMention(t, plugin(s, "__complete status d"), "demo\n")
+	wantMention(t, plugin(s, "__complete restore demo --backup g"), "good\n")
+	wantMention(t, plugin(s, "__complete status -n kube"), "kube-system\n")
 	wantMention(t, plugin(s, "--version"), "0.1.0")
 
 	file := filepath.Join(t.TempDir(), "report.tar.gz")
@@ -56,6 +59,8 @@ func TestThePluginBacksUpRestoresAndRecovers(t *testing.T) {
 	report := unpack(s, file)
 	wantMention(t, report, "apply request took too long")
 	wantMention(t, report, "record.json")
+	wantMention(t, report, "namespace: quorate-system")
+	wantMention(t, plugin(s, "report demo --operator-namespace default -f "+file), "pass --operator-namespace")
 	for _, secret := range []string{password, key, "PRIVATE KEY", store.Credentials["AWS_SECRET_ACCESS_KEY"]} {
 		if strings.Contains(report, secret) {
 			t.Errorf("the report has %q", secret)
@@ -64,17 +69,19 @@ func TestThePluginBacksUpRestoresAndRecovers(t *testing.T) {
 
 	t.Log("what is wrong, unconfirmed or a dry run changes nothing")
 	for line, want := range map[string]string{
-		"status demi":                       "the nearest is: demo",
-		"restore demo --backup god":         "the nearest is: good",
-		"restore demo --to-time 1d":         "before the backups begin; the nearest is: 20",
-		"restore demo --to-time yesterday":  "is no time",
-		"restore demo --backup good":        "Every change to",
-		"restore demo --to-time=":           "is no time",
-		"restore demo --to-revision 99":     "yet to come; the nearest is: 3",
-		"status -n kube-sistem":             "the nearest is: kube-system",
-		"check demo --endpoints http://old": "the name demo is taken",
-		"recover demo":                      "needs no recovery",
-		"replace demo " + c.Name + "-xxxxx": "the nearest is: " + c.Members()[0].Name,
+		"status demi":                        "the nearest is: demo",
+		"restore demo --backup god":          "the nearest is: good",
+		"restore demo --to-time 1d":          "before the backups begin; the nearest is: 20",
+		"restore demo --to-time yesterday":   "is no time",
+		"restore demo --backup good":         "Every change to",
+		"restore demo --to-time=":            "is no time",
+		"restore demo --to-revision 99":      "yet to come; the nearest is: 3",
+		"status -n kube-sistem":              "the nearest is: kube-system",
+		"check demo --endpoints http://old":  "the name demo is taken",
+		"check -n kube-sistem --endpoints x": "the nearest is: kube-system",
+		"connect demo --secret demo-client":  "the nearest is: demo-client-tls",
+		"recover demo":                       "needs no recovery",
+		"replace demo " + c.Name + "-xxxxx":  "the nearest is: " + c.Members()[0].Name,
 	} {
 		output, err := tryPlugin(s, line, "n")
 		if wantMention(t, output, want); err == nil {
@@ -82,6 +89,12 @@ func TestThePluginBacksUpRestoresAndRecovers(t *testing.T) {
 		}
 	}
 	wantMention(t, plugin(s, "restore demo --backup good --dry-run"), "replaceClusterID")
+	wantMention(t, plugin(s, "restart demo --dry-run"), "hands over to a new one")
+	wantMention(t, plugin(s, "replace demo --dry-run "+c.Members()[0].Name), "replace:\n")
+	if patch := plugin(s, "rotate-ca demo --dry-run -o json"); patch != `{"spec":{"tls":{"caGeneration":1}}}`+"\n" {
+		t.Errorf("the patch is %s", patch)
+	}
+	wantMention(t, plugin(s, "status demo -o yaml"), "generation: 1\n")
 	now := time.Now().Truncate(time.Second)
 	echo, _ := tryPlugin(s, "restore demo --to-time "+now.Format("2006-01-02T15:04:05"), "n")
 	wantMention(t, echo, "is "+now.UTC().Format(time.RFC3339)+" in UTC")
@@ -138,6 +151,46 @@ func TestThePluginReplacesRestartsRotatesAndChecks(t *testing.T) {
 	wantMention(t, plugin(s, "rotate-ca demo"), "a new CA is in the bundle")
 	output, _ = tryPlugin(s, "rotate-ca demo", "")
 	wantMention(t, output, "is under way")
+}
+
+func TestThePluginDoubtsAStatusThatNoOperatorKeeps(t *testing.T) {
+	s := serial(t)
+	c := s.Create("demo", spec{})
+	c.AwaitReady()
+	members := c.Members()
+	s.StopOperator()
+	shows := func(line, text string) {
+		t.Helper()
+		s.Await(line+" to show "+text, func(context.Context) error {
+			if output, _ := tryPlugin(s, line, ""); !strings.Contains(output, text) {
+				return fmt.Errorf("it shows:\n%s", output)
+			}
+			return nil
+		})
+	}
+
+	c.Wipe(members[0].Name)
+	shows("status", "2/3")
+	shows("status demo", "no pod is ready for "+members[0].Name)
+	shows("connect demo -- etcdctl put key value", "OK")
+
+	c.Wipe(members[1].Name)
+	shows("status", "0/3")
+	shows("recover demo", "no operator looks after")
+}
+
+func TestConnectLeavesNoKeyWhenItsTerminalCloses(t *testing.T) {
+	s := anywhere(t)
+	s.Create("demo", spec{Replicas: 1}).AwaitReady()
+	const script = `trap 'echo interrupted; exit' INT; echo "$ETCDCTL_KEY"; test -s "$ETCDCTL_KEY" && kill -HUP $PPID && while :; do sleep 0.1; done`
+
+	output, _ := s.Rig.Kubectl(s.Context(), s.Namespace, "quorate", "connect", "demo", "--", "sh", "-c", script).Output()
+
+	key, rest, _ := strings.Cut(string(output), "\n")
+	wantMention(t, rest, "interrupted")
+	if _, err := os.Stat(key); !os.IsNotExist(err) {
+		t.Errorf("the key at %q is not removed: %v", key, err)
+	}
 }
 
 // A screen is the file that a running command prints to.
