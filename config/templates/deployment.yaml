@@ -53,7 +53,7 @@ spec:
           args:
             - --agent-image={{ $image }}
             - --run-as-user={{ int64 .Values.runAsUser }}
-            - --max-repairs={{ .Values.maxRepairs }}
+            - --max-repairs={{ int64 .Values.maxRepairs }}
             - --log-level={{ .Values.logLevel }}
             {{- with .Values.namespaces }}
             - --namespaces={{ join "," . }}
