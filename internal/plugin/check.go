@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"strings"
+	"time"
 
 	"github.com/spf13/cobra"
 	corev1 "k8s.io/api/core/v1"
@@ -11,7 +12,11 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/quorate-io/quorate/api/v1alpha1"
+	"github.com/quorate-io/quorate/internal/cluster"
 )
+
+// sourcePatience outlasts an election, and a DNS cache that has yet to hear of a new pod.
+const sourcePatience = 45 * time.Second
 
 func (s *session) check() *cobra.Command {
 	migration, version := v1alpha1.Migration{CheckOnly: true}, ""
@@ -31,9 +36,7 @@ func (s *session) check() *cobra.Command {
 				return err
 			}
 			defer func() { err = errors.Join(err, s.client.Delete(context.WithoutCancel(ctx), trial)) }()
-			last, err := s.follow(ctx, trial, &trial.Status.Conditions, v1alpha1.ConditionReady, func(metav1.Condition) bool {
-				return !holds(conditionOf(trial, v1alpha1.ConditionReconciling))
-			})
+			last, err := s.follow(ctx, trial, &trial.Status.Conditions, v1alpha1.ConditionReady, s.judged(trial))
 			if err != nil {
 				return err
 			}
@@ -51,6 +54,21 @@ func (s *session) check() *cobra.Command {
 	c.Flags().StringVar(&version, "etcd-version", "", "the release that the new cluster is to run")
 	_ = c.MarkFlagRequired("endpoints") // the flag is there
 	return c
+}
+
+// judged tells when a trial has its verdict. A source that does not answer may do so in a moment, and is given time.
+func (s *session) judged(trial *v1alpha1.EtcdCluster) func(metav1.Condition) bool {
+	var silentSince time.Time
+	return func(ready metav1.Condition) bool {
+		if kind := cluster.TroubleKind(ready.Reason); kind != cluster.SourceUnreachable && kind != cluster.SourceUnhealthy {
+			return !holds(conditionOf(trial, v1alpha1.ConditionReconciling))
+		}
+		if silentSince.IsZero() {
+			silentSince = time.Now()
+			s.say("the source is given " + sourcePatience.String() + " to answer in full health")
+		}
+		return time.Since(silentSince) >= sourcePatience
+	}
 }
 
 // vacant refuses the name of a cluster that exists, or whose data is kept: a resource of that name would take the data for its own.

@@ -16,9 +16,11 @@ import (
 	"testing"
 	"time"
 
+	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/quorate-io/quorate/api/v1alpha1"
+	"github.com/quorate-io/quorate/test/lab"
 	"github.com/quorate-io/quorate/test/rig"
 	"github.com/quorate-io/quorate/test/rig/story"
 	"github.com/quorate-io/quorate/test/servers"
@@ -216,6 +218,36 @@ func (file screen) shows(text string) rig.Check {
 		}
 		return err
 	}
+}
+
+func TestThePluginsCheckGivesASourceTime(t *testing.T) {
+	s := parallel(t)
+	source{name: "plain", version: lab.Etcd36}.start(s)
+	late := &corev1.Service{
+		ObjectMeta: metav1.ObjectMeta{Namespace: s.Namespace, Name: "late"},
+		Spec:       corev1.ServiceSpec{Selector: map[string]string{"etcd_cluster": "none"}, Ports: []corev1.ServicePort{{Port: 2379}}},
+	}
+	s.Must(s.Rig.Client.Create(s.Context(), late))
+
+	t.Log("a source that never answers fails the check")
+	output, err := tryPlugin(s, "check never --endpoints http://late:2379", "")
+	if wantMention(t, output, "error: the source is unchanged, since http://late:2379 cannot be reached"); err == nil {
+		t.Error("the check passes")
+	}
+
+	t.Log("one that answers a moment late passes it")
+	ended := make(chan struct{})
+	go func() {
+		defer close(ended)
+		output, err = tryPlugin(s, "check soon --endpoints http://late:2379", "")
+	}()
+	s.Cluster("soon").AwaitCondition(v1alpha1.ConditionStalled, metav1.ConditionTrue, "SourceUnreachable")
+	late.Spec.Selector["etcd_cluster"] = "plain"
+	s.Must(s.Rig.Client.Update(s.Context(), late))
+	if <-ended; err != nil {
+		t.Fatalf("%v\n%s", err, output)
+	}
+	wantMention(t, output, "nothing stands in the way")
 }
 
 func plugin(s *story.Story, line string) string {
