@@ -74,15 +74,18 @@ func (e source) start(s *story.Story) {
 // awaitMembers waits for the last to find the others, which takes longer if DNS has cached that they do not exist.
 func (e source) awaitMembers(s *story.Story) {
 	s.Helper()
-	old := s.Foreign(e.name, nil)
+	etcd := s.Foreign(e.name, nil).Client()
 	s.Await("the source's members to start", func(ctx context.Context) error {
-		roster, err := old.Try.Roster(ctx)
-		for name, id := range roster.Voters {
-			if name == id {
-				return fmt.Errorf("%s has not", id)
+		list, err := etcd.MemberList(ctx)
+		if err != nil {
+			return err
+		}
+		for _, m := range list.Members {
+			if len(m.ClientURLs) == 0 { // a founding member has its name before it starts
+				return fmt.Errorf("%s has not", m.Name)
 			}
 		}
-		return err
+		return nil
 	})
 }
 
