@@ -14,7 +14,6 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/fsouza/fake-gcs-server/fakestorage"
 	corev1 "k8s.io/api/core/v1"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
@@ -75,21 +74,17 @@ func (s space) runPodOf(name string) (task.Save, backup.Mounts) {
 	return wish, mounts
 }
 
-// S3 and OSS are tried on the lab.
 func TestOldBackupsAndRestoresReachAzureAndGoogle(t *testing.T) {
 	t.Setenv("GCE_METADATA_HOST", "127.0.0.1:1")
 	s, _ := translating(t)
-	etcd, azure := servers.StartEtcd(t, lab.Etcd36, t.TempDir()), servers.StartAzure(t)
-	google, err := fakestorage.NewServerWithOptions(fakestorage.Options{Scheme: "http", Host: "127.0.0.1", Writer: io.Discard})
-	must(t, err)
-	t.Cleanup(google.Stop)
-	google.CreateBucketWithOpts(fakestorage.CreateBucketOpts{Name: servers.Bucket})
+	etcd := servers.StartEtcd(t, lab.Etcd36, t.TempDir())
+	azure, google := servers.StartAzure(t, servers.Loopback{}), servers.StartGCS(t, servers.Loopback{})
 	put, err := etcd.Put(t.Context(), "key", "value")
 	must(t, err)
 
 	for _, c := range []struct{ name, endpoint, secret string }{
 		{"abs", azure.Endpoint, fmt.Sprintf("storage-account: %s, storage-key: %q", azure.Credentials["AZURE_STORAGE_ACCOUNT"], azure.Credentials["AZURE_STORAGE_KEY"])},
-		{"gcs", google.URL(), "access-token: test-only"},
+		{"gcs", google.Endpoint, "access-token: test-only"},
 	} {
 		must(t, s.apply(fmt.Sprintf("{apiVersion: v1, kind: Secret, metadata: {name: %s}, stringData: {%s}}", c.name, c.secret)))
 		annotation := fmt.Sprintf("annotations: {quorate.io/endpoint: %q}", c.endpoint)

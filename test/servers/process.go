@@ -20,6 +20,7 @@ type Network interface {
 	Address() string
 	Command(ctx context.Context, name string, args ...string) *exec.Cmd
 	Dial(ctx context.Context, network, address string) (net.Conn, error)
+	Listen(ctx context.Context, address string) (net.Listener, error)
 }
 
 // Loopback is the host's own Network.
@@ -36,6 +37,11 @@ func (Loopback) Command(ctx context.Context, name string, args ...string) *exec.
 // Dial implements Network.
 func (Loopback) Dial(ctx context.Context, network, address string) (net.Conn, error) {
 	return new(net.Dialer).DialContext(ctx, network, address)
+}
+
+// Listen implements Network.
+func (Loopback) Listen(ctx context.Context, address string) (net.Listener, error) {
+	return new(net.ListenConfig).Listen(ctx, "tcp", address)
 }
 
 // Process is a server that can be killed, and started again at its address.

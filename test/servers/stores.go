@@ -2,12 +2,16 @@ package servers
 
 import (
 	"encoding/base64"
+	"net"
+	"net/http"
+	"net/http/httptest"
 	"os"
 	"path/filepath"
 	"strings"
 	"testing"
 
 	"github.com/Azure/azure-sdk-for-go/sdk/storage/azblob/container"
+	"github.com/fsouza/fake-gcs-server/fakestorage"
 
 	"github.com/quorate-io/quorate/test/lab"
 )
@@ -47,27 +51,45 @@ func StartS3(tb testing.TB, network Network, flags ...string) *Store {
 	}
 }
 
-// StartAzure starts Azurite on loopback.
-func StartAzure(tb testing.TB) *Store {
+// StartAzure starts Azurite.
+func StartAzure(tb testing.TB, network Network) *Store {
 	tb.Helper()
 	const account = "quorate"
 	key := base64.StdEncoding.EncodeToString([]byte("test only: the key of the Azure server"))
 	azurite, err := lab.Azurite(tb.Context())
 	must(tb, err)
-	address := freeAddress(tb, Loopback{})
+	address := freeAddress(tb, network)
 	host, port, _ := strings.Cut(address, ":")
 	command := append([]string{"env", "AZURITE_ACCOUNTS=" + account + ":" + key}, azurite...)
 	s := &Store{
-		Process: start(tb, Loopback{}, address, append(command,
+		Process: start(tb, network, address, append(command,
 			"--blobHost", host, "--blobPort", port, "--inMemoryPersistence", "--disableTelemetry", "--skipApiVersionCheck", "--silent")...),
 		URL: "azblob://" + Bucket, Endpoint: "http://" + address + "/" + account,
 		Credentials: map[string]string{"AZURE_STORAGE_ACCOUNT": account, "AZURE_STORAGE_KEY": key},
 	}
 	credential, err := container.NewSharedKeyCredential(account, key)
 	must(tb, err)
-	client, err := container.NewClientWithSharedKeyCredential(s.Endpoint+"/"+Bucket, credential, nil)
+	var options container.ClientOptions
+	options.Transport = &http.Client{Transport: &http.Transport{DialContext: network.Dial, DisableKeepAlives: true}}
+	client, err := container.NewClientWithSharedKeyCredential(s.Endpoint+"/"+Bucket, credential, &options)
 	must(tb, err)
 	_, err = client.Create(tb.Context(), nil)
 	must(tb, err)
 	return s
+}
+
+// StartGCS starts fake-gcs-server within the test, so it has no Process. It checks no credentials.
+func StartGCS(tb testing.TB, network Network) *Store {
+	tb.Helper()
+	listener, err := network.Listen(tb.Context(), net.JoinHostPort(network.Address(), "0"))
+	must(tb, err)
+	endpoint := "http://" + listener.Addr().String()
+	google, err := fakestorage.NewServerWithOptions(fakestorage.Options{NoListener: true, Scheme: "http", ExternalURL: endpoint})
+	must(tb, err)
+	tb.Cleanup(google.Stop)
+	google.CreateBucketWithOpts(fakestorage.CreateBucketOpts{Name: Bucket})
+	server := &httptest.Server{Listener: listener, Config: &http.Server{Handler: google.HTTPHandler()}}
+	server.Start()
+	tb.Cleanup(server.Close)
+	return &Store{URL: "gs://" + Bucket, Endpoint: endpoint}
 }

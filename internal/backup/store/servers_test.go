@@ -14,8 +14,6 @@ import (
 	"testing"
 	"time"
 
-	"github.com/fsouza/fake-gcs-server/fakestorage"
-
 	"github.com/quorate-io/quorate/internal/cluster"
 	"github.com/quorate-io/quorate/internal/pki"
 	"github.com/quorate-io/quorate/test/servers"
@@ -52,7 +50,7 @@ func privateS3(t *testing.T) Config {
 	return config
 }
 
-func azure(t *testing.T) Config { return configOf(servers.StartAzure(t)) }
+func azure(t *testing.T) Config { return configOf(servers.StartAzure(t, servers.Loopback{})) }
 
 func claim(t *testing.T) Config {
 	return Config{Store: cluster.Store{URL: "pvc://claim/some/prefix"}, ClaimDir: t.TempDir()}
@@ -60,10 +58,7 @@ func claim(t *testing.T) Config {
 
 // gcs checks no credentials, so a server of our own gives the token.
 func gcs(t *testing.T) Config {
-	server, err := fakestorage.NewServerWithOptions(fakestorage.Options{Scheme: "http", Host: "127.0.0.1"})
-	must(t, err)
-	t.Cleanup(server.Stop)
-	server.CreateBucketWithOpts(fakestorage.CreateBucketOpts{Name: servers.Bucket})
+	server := servers.StartGCS(t, servers.Loopback{})
 	tokens := answering(t, "application/json", `{"access_token": "token", "token_type": "Bearer", "expires_in": 3600}`)
 
 	key, err := rsa.GenerateKey(rand.Reader, 2048)
@@ -73,7 +68,8 @@ func gcs(t *testing.T) Config {
 		"private_key": string(pem.EncodeToMemory(&pem.Block{Type: "RSA PRIVATE KEY", Bytes: x509.MarshalPKCS1PrivateKey(key)})),
 	})
 	must(t, err)
-	return configOf(&servers.Store{URL: "gs://" + servers.Bucket, Endpoint: server.URL(), Credentials: Credentials{googleKey: string(account)}})
+	server.Credentials = Credentials{googleKey: string(account)}
+	return configOf(server)
 }
 
 func answering(t *testing.T, contentType, body string) (url string) {
