@@ -131,9 +131,18 @@ func TestTheUsersOwnCertificates(t *testing.T) {
 	}
 
 	t.Log("a bad one is never rolled out, and a renewed one is")
-	putSecret(s, "mine", issue(s, corporate, mine, now.Add(-25*time.Hour)), corporate.Cert)
-	awaitRefusal("expired")
-	s.Must(shows(good)(s.Context()))
+	for _, bad := range []struct {
+		cause string
+		pair  pki.Pair
+	}{
+		{"expired", issue(s, corporate, mine, now.Add(-25*time.Hour))},
+		{"does not match", pki.Pair{Cert: issue(s, corporate, mine, now).Cert, Key: good.Key}},
+		{"lacks the name etcd.example", issue(s, corporate, pki.Profile{CommonName: "mine", Hosts: []string{c.Try.Host()}}, now)},
+	} {
+		putSecret(s, "mine", bad.pair, corporate.Cert)
+		awaitRefusal(bad.cause)
+		s.Must(shows(good)(s.Context()))
+	}
 	renewed := issue(s, corporate, mine, now)
 	putSecret(s, "mine", renewed, corporate.Cert)
 	s.Await("the renewed certificate", shows(renewed))
