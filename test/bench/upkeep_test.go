@@ -3,11 +3,9 @@
 package bench
 
 import (
-	"bufio"
 	"context"
 	"errors"
 	"fmt"
-	"net/http"
 	"strconv"
 	"strings"
 	"testing"
@@ -130,13 +128,10 @@ func BenchmarkIdle(b *testing.B) {
 // apiWrites leaves out PUT, with which the operator renews its Lease. Only the record is written that way besides.
 func apiWrites(s *story.Story) (writes float64) {
 	s.Helper()
-	pod, err := s.Rig.LeadingOperator(s.Context())
+	metrics, err := s.Rig.OperatorMetrics(s.Context())
 	s.Must(err)
-	response, err := (&http.Client{Transport: &http.Transport{DialContext: s.Rig.Lab.Dial}}).Get("http://" + pod.Status.PodIP + ":8080/metrics")
-	s.Must(err)
-	defer response.Body.Close()
-	for lines := bufio.NewScanner(response.Body); lines.Scan(); {
-		series, value, _ := strings.Cut(lines.Text(), " ")
+	for line := range strings.SplitSeq(metrics, "\n") {
+		series, value, _ := strings.Cut(line, " ")
 		if strings.HasPrefix(series, "rest_client_requests_total{") && !strings.Contains(series, `"GET"`) && !strings.Contains(series, `"PUT"`) {
 			n, err := strconv.ParseFloat(value, 64)
 			s.Must(err)

@@ -12,6 +12,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strconv"
 	"strings"
 	"syscall"
 	"testing"
@@ -253,4 +254,39 @@ func TestAUsersTextStaysText(t *testing.T) {
 
 	wantMention(t, c.AwaitCondition(v1alpha1.ConditionStalled, metav1.ConditionTrue, "EtcdFails").Message, text)
 	wantEvent(s, c, text)
+}
+
+func TestAUsersTextStaysTextInLabelsAndOutOfMetrics(t *testing.T) {
+	const text = `%s$(HOSTNAME)"} 1`
+	s := parallel(t)
+
+	t.Log("a name and labels that YAML would read as something else are kept as they are")
+	labels := map[string]string{"number": "1e3", "truth": "true", "nothing": "null"}
+	wish := spec{Replicas: 1, Service: v1alpha1.Service{Labels: labels}, Storage: v1alpha1.Storage{Labels: labels}}
+	wish.PodTemplate.Metadata.Labels = labels
+	c := s.Serving("null", wish)
+	var service corev1.Service
+	s.Get("null-client", &service)
+	for _, object := range []client.Object{&service, &c.Pods()[0], &c.Claims()[0]} {
+		for key, want := range labels {
+			if got := object.GetLabels()[key]; got != want {
+				t.Errorf("%s has the label %s=%q, want %q", object.GetName(), key, got, want)
+			}
+		}
+	}
+
+	t.Log("text that is no label is quoted in the status, and only the condition shows in the metrics")
+	c.Edit(func(spec *spec) { spec.Service.Labels["bad"] = text })
+	wantMention(t, c.AwaitCondition(v1alpha1.ConditionStalled, metav1.ConditionTrue, "").Message, strconv.Quote(text))
+	stalled := fmt.Sprintf(`quorate_condition{condition="Stalled",etcd_cluster="null",etcd_namespace=%q} 1`, s.Namespace)
+	s.Await(stalled, func(ctx context.Context) error {
+		metrics, err := s.Rig.OperatorMetrics(ctx)
+		if strings.Contains(metrics, "HOSTNAME") {
+			t.Fatal("the user's text is in the metrics")
+		} else if err == nil && !strings.Contains(metrics, stalled) {
+			return errors.New("it is not among the metrics")
+		}
+		return err
+	})
+	c.AwaitWrites()
 }

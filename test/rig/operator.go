@@ -3,6 +3,9 @@ package rig
 import (
 	"context"
 	"fmt"
+	"io"
+	"net"
+	"net/http"
 	"strings"
 	"syscall"
 
@@ -75,6 +78,25 @@ func (r *Rig) LeadingOperator(ctx context.Context) (*corev1.Pod, error) {
 		return nil, err
 	}
 	return pod, PodReady(pod)
+}
+
+// OperatorMetrics returns what Prometheus would scrape from the leading operator.
+func (r *Rig) OperatorMetrics(ctx context.Context) (string, error) {
+	pod, err := r.LeadingOperator(ctx)
+	if err != nil {
+		return "", err
+	}
+	request, err := http.NewRequestWithContext(ctx, http.MethodGet, "http://"+net.JoinHostPort(pod.Status.PodIP, "8080")+"/metrics", nil)
+	if err != nil {
+		return "", err
+	}
+	response, err := (&http.Transport{DialContext: r.Lab.Dial, DisableKeepAlives: true}).RoundTrip(request)
+	if err != nil {
+		return "", err
+	}
+	defer response.Body.Close()
+	text, err := io.ReadAll(response.Body)
+	return string(text), err
 }
 
 // KillOperator ends the leading operator with SIGKILL. It deletes the pod too, since the kubelet
